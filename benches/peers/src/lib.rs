@@ -1,0 +1,4 @@
+//! What the comparisons share with the crate's own benchmarks.
+
+#[path = "../../support/timing.rs"]
+pub mod timing;
