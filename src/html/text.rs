@@ -1,0 +1,93 @@
+//! Character references as pages write them, which is more loosely than Markdown allows.
+
+use std::borrow::Cow;
+
+use crate::markdown::entity;
+use crate::markdown::scan::find;
+
+/// `text` with its character references decoded.
+pub(crate) fn decode(text: &str) -> Cow<'_, str> {
+    let bytes = text.as_bytes();
+    let mut decoded = String::new();
+    let (mut copied, mut at) = (0, 0);
+    loop {
+        at = find(bytes, at, |byte| byte == b'&');
+        if at == bytes.len() {
+            break;
+        }
+        let Some((character, length)) = reference(&bytes[at..]) else {
+            at += 1;
+            continue;
+        };
+        decoded.push_str(&text[copied..at]);
+        decoded.push(character);
+        at += length;
+        copied = at;
+    }
+    match copied {
+        0 => Cow::Borrowed(text),
+        _ => Cow::Owned(decoded + &text[copied..]),
+    }
+}
+
+/// The character that the reference at the start of `bytes` stands for, and its length.
+fn reference(bytes: &[u8]) -> Option<(char, usize)> {
+    if let Some((character, length)) = entity::decode(bytes) {
+        let windows = (character as usize).checked_sub(0x80);
+        let windows = windows.and_then(|offset| WINDOWS_1252.chars().nth(offset));
+        return Some((windows.unwrap_or(character), length));
+    }
+    let letters = bytes[1..].iter().take(LONGEST);
+    let end = 1 + letters
+        .take_while(|byte| byte.is_ascii_alphanumeric())
+        .count();
+    let name = &bytes[1..end];
+    match bytes.get(end) {
+        Some(b';') => {
+            let known = NAMES.iter().find(|(known, _)| known.as_bytes() == name);
+            Some((known?.1, end + 1))
+        }
+        // In `?a=1&copy=2` the name is a query's key.
+        Some(b'=') => None,
+        // The names of Latin-1 need no semicolon.
+        _ => Some((entity::named(name).filter(|&found| found <= 'ÿ')?, end)),
+    }
+}
+
+/// What `&#128;` to `&#159;` stand for.
+const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
+
+/// The length of `ZeroWidthSpace`.
+const LONGEST: usize = 14;
+
+/// Names beyond HTML 4's: those of ASCII, which highlighters put into code, and a few common signs.
+#[rustfmt::skip]
+static NAMES: [(&str, char); 44] = [
+    ("Tab", '\t'), ("NewLine", '\n'), ("excl", '!'), ("QUOT", '"'), ("num", '#'), ("dollar", '$'),
+    ("percnt", '%'), ("AMP", '&'), ("lpar", '('), ("rpar", ')'), ("ast", '*'), ("midast", '*'),
+    ("plus", '+'), ("comma", ','), ("period", '.'), ("sol", '/'), ("colon", ':'), ("semi", ';'),
+    ("LT", '<'), ("equals", '='), ("GT", '>'), ("quest", '?'), ("commat", '@'), ("lsqb", '['),
+    ("lbrack", '['), ("bsol", '\\'), ("rsqb", ']'), ("rbrack", ']'), ("Hat", '^'), ("lowbar", '_'),
+    ("grave", '`'), ("lcub", '{'), ("lbrace", '{'), ("verbar", '|'), ("vert", '|'), ("rcub", '}'),
+    ("rbrace", '}'), ("hyphen", '‐'), ("check", '✓'), ("cross", '✗'), ("star", '☆'),
+    ("starf", '★'), ("hairsp", '\u{200A}'), ("ZeroWidthSpace", '\u{200B}'),
+];
+
+#[cfg(test)]
+mod tests {
+    use super::decode;
+
+    #[test]
+    fn references_are_decoded_once() {
+        assert_eq!(decode("&amp;lt; &#x41;&lbrace;&grave;é"), "&lt; A{`é");
+        assert_eq!(decode("&#128;&#146;&#159;&#160;"), "€’Ÿ\u{A0}");
+        assert_eq!(decode("a &amp b &copy"), "a & b ©");
+    }
+
+    #[test]
+    fn what_is_no_reference_stays() {
+        for text in ["?a=1&copy=2&region", "&& &; &nope; &alpha &#; &"] {
+            assert_eq!(decode(text), text);
+        }
+    }
+}
