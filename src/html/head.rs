@@ -52,7 +52,7 @@ pub(crate) fn head(html: &str) -> Head {
 }
 
 fn trimmed(tag: &Tag, name: &str) -> Option<String> {
-    Some(tag.get(name)?.trim_ascii().to_owned())
+    Some(tag.attributes.get(name)?.trim_ascii().to_owned())
 }
 
 fn link(tag: &Tag) -> Option<Link> {

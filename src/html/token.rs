@@ -22,8 +22,7 @@ pub(crate) enum Token<'a> {
 pub(crate) struct Tag<'a> {
     /// In the case that it was written in.
     pub(crate) name: &'a str,
-    /// What stands between the name and `>`.
-    rest: &'a str,
+    pub(crate) attributes: Attributes<'a>,
     /// Whether the tag ends in `/>`.
     pub(crate) self_closing: bool,
 }
@@ -33,7 +32,7 @@ impl<'a> Tag<'a> {
     fn read(html: &'a str, from: usize) -> Option<(Self, usize)> {
         let bytes = html.as_bytes();
         let name_end = find(bytes, from, ends_name);
-        let mut attributes = Attributes { html, at: name_end };
+        let mut attributes = Pairs { html, at: name_end };
         let mut last_end = name_end;
         while attributes.next().is_some() {
             last_end = attributes.at;
@@ -42,7 +41,7 @@ impl<'a> Tag<'a> {
         bytes.get(end)?;
         let tag = Tag {
             name: &html[from..name_end],
-            rest: &html[name_end..end],
+            attributes: Attributes(&html[name_end..end]),
             self_closing: end > last_end && bytes[end - 1] == b'/',
         };
         Some((tag, end + 1))
@@ -51,34 +50,40 @@ impl<'a> Tag<'a> {
     pub(crate) fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
+}
 
+/// What stands between a tag's name and its `>`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Attributes<'a>(pub(super) &'a str);
+
+impl<'a> Attributes<'a> {
     /// Each attribute's name and value, as written.
-    pub(crate) fn attributes(&self) -> Attributes<'a> {
-        Attributes {
-            html: self.rest,
+    pub(crate) fn iter(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        Pairs {
+            html: self.0,
             at: 0,
         }
     }
 
     /// The value of the first attribute called `name`, as written.
-    pub(crate) fn raw(&self, name: &str) -> Option<&'a str> {
-        self.attributes()
+    pub(crate) fn raw(self, name: &str) -> Option<&'a str> {
+        self.iter()
             .find_map(|(found, value)| found.eq_ignore_ascii_case(name).then_some(value))
     }
 
     /// The value of the first attribute called `name`, with its character references decoded.
-    pub(crate) fn get(&self, name: &str) -> Option<Cow<'a, str>> {
+    pub(crate) fn get(self, name: &str) -> Option<Cow<'a, str>> {
         self.raw(name).map(text::decode)
     }
 }
 
 /// Reads attributes up to a `>`, and stops there.
-pub(crate) struct Attributes<'a> {
+struct Pairs<'a> {
     html: &'a str,
     at: usize,
 }
 
-impl<'a> Iterator for Attributes<'a> {
+impl<'a> Iterator for Pairs<'a> {
     type Item = (&'a str, &'a str);
 
     #[inline]
@@ -142,11 +147,10 @@ impl<'a> Tokens<'a> {
             });
             match &bytes[self.at..] {
                 [] => break,
-                [b'<', b'/', rest @ ..] if starts_with_name(rest, name) => {
-                    if !std::mem::take(&mut nested) {
-                        break;
-                    }
-                }
+                [b'<', b'/', rest @ ..] if starts_with_name(rest, name) => match nested {
+                    true => nested = false,
+                    false => break,
+                },
                 [b'<', b'!', b'-', b'-', ..] => commented = name == "script",
                 [b'<', rest @ ..] => nested |= commented && starts_with_name(rest, name),
                 _ if bytes[..self.at].ends_with(b"--") => (commented, nested) = (false, false),
@@ -252,7 +256,7 @@ mod tests {
     fn read(html: &str) -> String {
         let shown = Tokens::new(html).map(|token| match token {
             Token::Start(tag) => {
-                let attributes: Vec<_> = tag.attributes().collect();
+                let attributes: Vec<_> = tag.attributes.iter().collect();
                 let slash = if tag.self_closing { "/" } else { "" };
                 format!("{}{attributes:?}{slash}", tag.name).replace("[]", "+")
             }

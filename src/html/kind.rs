@@ -1,0 +1,158 @@
+//! What each element is to a reader of Markdown.
+
+/// The elements that conversion tells apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Text,
+    Span,
+    Link,
+    Strong,
+    Emphasis,
+    Deleted,
+    Superscript,
+    Code,
+    Math,
+    /// The formula's source, inside `Math`.
+    Annotation,
+    Formula(Layout),
+    Image,
+    Break,
+    Base,
+    Button,
+    /// Controls, media and drawings, whose text is not for reading.
+    Widget,
+    // The rest are blocks.
+    Block,
+    Section,
+    Paragraph,
+    Summary,
+    Heading(u8),
+    Quote,
+    Pre,
+    Rule,
+    List,
+    NumberedList,
+    Definitions,
+    Item,
+    Term,
+    Definition,
+    Table,
+    Row,
+    Cell,
+    HeaderCell,
+}
+
+/// A MathML element that arranges its children.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layout {
+    Above,
+    Below,
+    BelowAndAbove,
+    Fraction,
+    SquareRoot,
+    Root,
+    Row,
+}
+
+/// Room for the longest name that anything here looks for.
+pub(super) type Lowered = [u8; 16];
+
+/// `name` in lower case; empty if it is too long to be known.
+#[inline]
+pub(super) fn lower<'a>(name: &[u8], room: &'a mut Lowered) -> &'a [u8] {
+    let Some(lowered) = room.get_mut(..name.len()) else {
+        return b"";
+    };
+    for (lowered, byte) in lowered.iter_mut().zip(name) {
+        *lowered = byte.to_ascii_lowercase();
+    }
+    lowered
+}
+
+impl Kind {
+    /// The kind of the element with this lower-case name; `None` if it leaves no trace.
+    pub(super) fn of(name: &[u8]) -> Option<Kind> {
+        Some(match name {
+            b"a" => Kind::Link,
+            b"b" | b"strong" => Kind::Strong,
+            b"i" | b"em" => Kind::Emphasis,
+            b"del" | b"s" | b"strike" => Kind::Deleted,
+            b"sup" => Kind::Superscript,
+            b"code" | b"tt" | b"kbd" | b"samp" => Kind::Code,
+            b"math" => Kind::Math,
+            b"annotation" => Kind::Annotation,
+            b"msup" | b"mover" => Kind::Formula(Layout::Above),
+            b"msub" | b"munder" => Kind::Formula(Layout::Below),
+            b"msubsup" | b"munderover" => Kind::Formula(Layout::BelowAndAbove),
+            b"mfrac" => Kind::Formula(Layout::Fraction),
+            b"msqrt" => Kind::Formula(Layout::SquareRoot),
+            b"mroot" => Kind::Formula(Layout::Root),
+            b"mtr" => Kind::Formula(Layout::Row),
+            b"img" => Kind::Image,
+            b"br" => Kind::Break,
+            b"base" => Kind::Base,
+            b"button" => Kind::Button,
+            b"script" | b"style" | b"title" | b"template" | b"svg" | b"canvas" | b"iframe"
+            | b"video" | b"audio" | b"object" | b"select" | b"datalist" | b"textarea"
+            | b"noembed" | b"noframes" | b"rp" => Kind::Widget,
+            b"div" | b"main" | b"article" | b"aside" | b"nav" | b"header" | b"footer" | b"form"
+            | b"center" | b"figure" | b"details" | b"dialog" | b"address" | b"fieldset"
+            | b"hgroup" | b"search" => Kind::Block,
+            b"section" => Kind::Section,
+            b"p" | b"figcaption" | b"caption" | b"legend" => Kind::Paragraph,
+            b"summary" => Kind::Summary,
+            [b'h', level @ b'1'..=b'6'] => Kind::Heading(level - b'0'),
+            b"blockquote" => Kind::Quote,
+            b"pre" | b"xmp" | b"listing" => Kind::Pre,
+            b"hr" => Kind::Rule,
+            b"ul" | b"menu" | b"dir" => Kind::List,
+            b"ol" => Kind::NumberedList,
+            b"dl" => Kind::Definitions,
+            b"li" => Kind::Item,
+            b"dt" => Kind::Term,
+            b"dd" => Kind::Definition,
+            b"table" => Kind::Table,
+            b"tr" => Kind::Row,
+            b"td" => Kind::Cell,
+            b"th" => Kind::HeaderCell,
+            b"html" | b"head" | b"body" | b"thead" | b"tbody" | b"tfoot" | b"colgroup" | b"col"
+            | b"meta" | b"link" | b"input" | b"source" | b"track" | b"area" | b"param"
+            | b"embed" | b"wbr" | b"frame" => return None,
+            _ => Kind::Span,
+        })
+    }
+
+    pub(super) fn is_block(self) -> bool {
+        use Kind::*;
+        !matches!(
+            self,
+            Text | Span
+                | Link
+                | Strong
+                | Emphasis
+                | Deleted
+                | Superscript
+                | Code
+                | Math
+                | Annotation
+                | Formula(_)
+                | Image
+                | Break
+                | Base
+                | Button
+                | Widget
+        )
+    }
+
+    pub(super) fn is_void(self) -> bool {
+        matches!(self, Kind::Image | Kind::Break | Kind::Rule | Kind::Base)
+    }
+
+    pub(super) fn is_cell(self) -> bool {
+        matches!(self, Kind::Cell | Kind::HeaderCell)
+    }
+
+    pub(super) fn is_list(self) -> bool {
+        matches!(self, Kind::List | Kind::NumberedList | Kind::Definitions)
+    }
+}

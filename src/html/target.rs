@@ -1,0 +1,67 @@
+//! Where a link or an image leads, written so that it stays one Markdown destination.
+
+use crate::Url;
+
+pub(super) struct Targets {
+    base: Option<Url>,
+    /// How many more bytes resolving may add. Without a bound, a long base and many short links
+    /// would make the output quadratic; past it, links stay relative.
+    room: usize,
+}
+
+impl Targets {
+    /// For a page of `length` bytes at `url`, which may declare a base of its own.
+    pub(super) fn new(url: Option<&Url>, declared: Option<&str>, length: usize) -> Targets {
+        let declared = declared.and_then(|declared| Url::resolve(url, declared).ok());
+        Targets {
+            base: declared.or(url.cloned()).map(Url::without_credentials),
+            room: 8 * length + (64 << 10),
+        }
+    }
+
+    /// The `](destination)` for `reference`; `None` if it is empty, a script or inline data.
+    pub(super) fn closing(&mut self, reference: &str) -> Option<String> {
+        let reference = reference.trim_matches(|character| character <= ' ');
+        if matches!(reference, "" | "#") || is_inline(reference) {
+            return None;
+        }
+        let resolved = self.resolve(reference);
+        let target = resolved.as_ref().map_or(reference, Url::as_str);
+        let mut closing = String::with_capacity(target.len() + 3);
+        closing.push_str("](");
+        let special = |byte: u8| (byte <= b' ') | b"()<>\\`\x7F".contains(&byte);
+        let mut rest = target;
+        while let Some(at) = rest.bytes().position(special) {
+            closing.push_str(&rest[..at]);
+            match rest.as_bytes()[at] {
+                b'\t' | b'\n' | b'\r' => {}
+                byte @ (b'(' | b')' | b'\\') => closing.extend(['\\', char::from(byte)]),
+                byte => closing.push_str(&format!("%{byte:02X}")),
+            }
+            rest = &rest[at + 1..];
+        }
+        Some(closing + rest + ")")
+    }
+
+    fn resolve(&mut self, reference: &str) -> Option<Url> {
+        let base = self.base.as_ref().filter(|_| !reference.starts_with('#'))?;
+        self.room = self.room.checked_sub(base.as_str().len())?;
+        base.join(reference).ok()
+    }
+}
+
+/// Whether the reference carries a script or data in place of an address.
+fn is_inline(reference: &str) -> bool {
+    ["javascript:", "vbscript:", "data:", "blob:"]
+        .iter()
+        .any(|scheme| {
+            // Browsers ignore tabs and line ends within a URL.
+            let written = reference
+                .bytes()
+                .filter(|&byte| byte >= b' ')
+                .take(scheme.len());
+            written
+                .map(|byte| byte.to_ascii_lowercase())
+                .eq(scheme.bytes())
+        })
+}

@@ -1,0 +1,308 @@
+//! Writes Markdown. Breaks, spaces and opening marks wait for text, so empty elements leave nothing.
+
+use super::token::is_space;
+use crate::markdown::entity;
+use crate::markdown::scan::find;
+
+/// Lists and quotes nest until a line's prefix is this long, which bounds what a line can cost.
+const LONGEST_PREFIX: usize = 48;
+
+/// What is due between the last text and the next.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Gap {
+    #[default]
+    None,
+    Space,
+    /// A line break within a paragraph.
+    Break,
+    Line,
+    Blank,
+}
+
+/// Inline markup that is open.
+struct Mark {
+    open: &'static str,
+    close: String,
+    written: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Writer {
+    out: String,
+    gap: Gap,
+    /// What each line starts with, inside quotes and list items.
+    prefix: String,
+    /// The part of `prefix` that no line has had yet, as its first line has it: with bullets.
+    opening: String,
+    marks: Vec<Mark>,
+    /// What stands for a break in a heading or cell, which must stay on one line.
+    joint: Option<&'static str>,
+    /// Where the current line's text starts.
+    line: usize,
+    /// The mark closed last and the position after it, so that `**a****b**` becomes `**ab**`.
+    closed: (&'static str, usize),
+}
+
+impl Writer {
+    /// A writer of one line, in which `joint` stands for every break.
+    pub(super) fn one_line(joint: &'static str) -> Writer {
+        Writer {
+            joint: Some(joint),
+            ..Writer::default()
+        }
+    }
+
+    pub(super) fn finish(self) -> String {
+        self.out
+    }
+
+    /// Asks for at least `gap` before the next text. Inline markup cannot span blocks.
+    pub(super) fn gap(&mut self, gap: Gap) {
+        if gap >= Gap::Line {
+            for at in (0..self.marks.len()).rev() {
+                self.write_close(at);
+            }
+        }
+        // An item's first paragraph starts on the line of its bullet.
+        if gap < Gap::Line || self.opening.is_empty() {
+            self.gap = self.gap.max(gap);
+        }
+    }
+
+    /// Two breaks in a row end the paragraph.
+    pub(super) fn line_break(&mut self) {
+        self.gap(if self.gap == Gap::Break {
+            Gap::Blank
+        } else {
+            Gap::Break
+        });
+    }
+
+    /// Starts a quote or list item, and returns what [`Writer::outdent`] needs to end it.
+    pub(super) fn indent(&mut self, marker: &str) -> usize {
+        let before = self.prefix.len();
+        if before < LONGEST_PREFIX && self.joint.is_none() {
+            self.opening.push_str(marker);
+            let quote = |character| if character == '>' { '>' } else { ' ' };
+            self.prefix.extend(marker.chars().map(quote));
+        }
+        before
+    }
+
+    pub(super) fn outdent(&mut self, before: usize) {
+        let removed = self.prefix.len() - before;
+        self.opening
+            .truncate(self.opening.len().saturating_sub(removed));
+        self.prefix.truncate(before);
+    }
+
+    /// Opens inline markup, unless the same is open already.
+    pub(super) fn open(
+        &mut self,
+        open: &'static str,
+        close: impl FnOnce() -> Option<String>,
+    ) -> bool {
+        let fresh = self.marks.iter().all(|mark| mark.open != open);
+        let Some(close) = fresh.then(close).flatten() else {
+            return false;
+        };
+        let written = false;
+        self.marks.push(Mark {
+            open,
+            close,
+            written,
+        });
+        true
+    }
+
+    pub(super) fn close(&mut self) {
+        if let Some(last) = self.marks.len().checked_sub(1) {
+            self.write_close(last);
+            self.marks.pop();
+        }
+    }
+
+    fn write_close(&mut self, at: usize) {
+        let mark = &mut self.marks[at];
+        if std::mem::take(&mut mark.written) {
+            self.out.push_str(&mark.close);
+            self.closed = (mark.open, self.out.len());
+            // A link around many blocks is written for the first alone.
+            if mark.open == "[" {
+                (mark.open, mark.close) = ("", String::new());
+            }
+        }
+    }
+
+    /// Writes what has been waiting for text.
+    #[inline]
+    fn flush(&mut self) {
+        match (std::mem::take(&mut self.gap), self.joint) {
+            _ if self.out.is_empty() => self.start_line(),
+            (Gap::None, _) => {}
+            (Gap::Space, _) => self.out.push(' '),
+            (_, Some(joint)) => self.out.push_str(joint),
+            (gap, None) => {
+                self.out
+                    .push_str(if gap == Gap::Break { "  \n" } else { "\n" });
+                if gap == Gap::Blank {
+                    let shared = self.prefix.len() - self.opening.len();
+                    self.out.push_str(self.prefix[..shared].trim_end());
+                    self.out.push('\n');
+                }
+                self.start_line();
+            }
+        }
+        for mark in self.marks.iter_mut().filter(|mark| !mark.written) {
+            mark.written = true;
+            if mark.open == mark.close && self.closed == (mark.open, self.out.len()) {
+                self.out.truncate(self.out.len() - mark.open.len());
+                continue;
+            }
+            if mark.open == "[" && self.out.ends_with('!') {
+                self.out.insert(self.out.len() - 1, '\\');
+            }
+            self.out.push_str(mark.open);
+        }
+        self.closed = ("", 0);
+    }
+
+    fn start_line(&mut self) {
+        self.out
+            .push_str(&self.prefix[..self.prefix.len() - self.opening.len()]);
+        self.out.push_str(&self.opening);
+        self.opening.clear();
+        self.line = self.out.len();
+    }
+
+    /// Writes Markdown as it is.
+    pub(super) fn markup(&mut self, markdown: &str) {
+        self.flush();
+        // Two code spans that touch would read as one with backticks in it.
+        if markdown.starts_with('`') && self.out.ends_with('`') {
+            self.out.push(' ');
+        }
+        self.out.push_str(markdown);
+    }
+
+    /// Writes a heading whose text is `markdown`. A link around it, as on a card, goes inside.
+    pub(super) fn heading(&mut self, level: u8, markdown: &str) {
+        self.gap(Gap::Blank);
+        if !markdown.is_empty() {
+            let marks = std::mem::take(&mut self.marks);
+            self.markup(&"###### "[usize::from(6 - level)..]);
+            self.marks = marks;
+            self.markup(markdown);
+            self.gap(Gap::Blank);
+        }
+    }
+
+    /// Writes the lines of a finished block, outside any inline markup.
+    pub(super) fn block(&mut self, markdown: &str) {
+        self.gap(Gap::Blank);
+        if markdown.is_empty() {
+            return;
+        }
+        let marks = std::mem::take(&mut self.marks);
+        self.flush();
+        for (at, line) in markdown.lines().enumerate() {
+            if at > 0 {
+                self.out.push('\n');
+                let prefix = if line.is_empty() {
+                    self.prefix.trim_end()
+                } else {
+                    &self.prefix
+                };
+                self.out.push_str(prefix);
+            }
+            self.out.push_str(line);
+        }
+        self.marks = marks;
+        self.gap(Gap::Blank);
+    }
+
+    /// Writes text with its white space collapsed, and escapes what would read as markup.
+    pub(super) fn text(&mut self, text: &str) {
+        let bytes = text.as_bytes();
+        let mut at = 0;
+        while at < bytes.len() {
+            if is_space(bytes[at]) {
+                self.gap = self.gap.max(Gap::Space);
+                at = find(bytes, at, |byte| !is_space(byte));
+            } else if bytes[at..].starts_with("\u{A0}".as_bytes()) {
+                self.gap = self.gap.max(Gap::Space);
+                at += 2;
+            } else {
+                self.flush();
+                at = self.words(text, at);
+            }
+        }
+    }
+
+    /// Writes the character at `at` and the plain words after it, and returns where they end.
+    fn words(&mut self, text: &str, at: usize) -> usize {
+        let bytes = text.as_bytes();
+        if self.is_markup(&bytes[at..]) {
+            self.out.push('\\');
+        }
+        // What follows a line's first digits, or a `]`, needs a look of its own.
+        let mut end = at + 1;
+        if !(bytes[at].is_ascii_digit() && self.is_after_number()) && bytes[at] != b']' {
+            end = find(bytes, end, |byte| {
+                (byte < b' ')
+                    | (byte == b'*')
+                    | (byte == b'&')
+                    | (byte == b'<')
+                    | (byte == b'~')
+                    | (byte.wrapping_sub(b'[') <= b'`' - b'[')
+                    | (byte == 0xC2)
+            });
+        }
+        let words = text[at..end].trim_ascii_end();
+        if words.contains("  ") {
+            let mut single = words.split(' ').filter(|word| !word.is_empty());
+            self.out.extend(single.next());
+            self.out.extend(single.flat_map(|word| [" ", word]));
+        } else {
+            self.out.push_str(words);
+        }
+        at + words.len()
+    }
+
+    /// Whether the line so far could be the number of a list item.
+    fn is_after_number(&self) -> bool {
+        let line = &self.out.as_bytes()[self.line.min(self.out.len())..];
+        self.joint.is_none() && line.len() <= 9 && line.iter().all(u8::is_ascii_digit)
+    }
+
+    /// Whether the first of `bytes` would be read as markup where it is about to stand.
+    fn is_markup(&self, bytes: &[u8]) -> bool {
+        let first_on_line = self.out.len() == self.line;
+        let starts_block = first_on_line && self.joint.is_none();
+        let before = self.out.as_bytes().last().copied().unwrap_or(b' ');
+        let after = bytes.get(1).copied();
+        let in_link = || self.marks.iter().any(|mark| mark.open == "[");
+        match bytes[0] {
+            b'*' | b'`' => true,
+            b'\\' => after.is_none_or(|after| !after.is_ascii_alphanumeric()),
+            b'_' => {
+                !(before.is_ascii_alphanumeric()
+                    && after.is_some_and(|after| after.is_ascii_alphanumeric()))
+            }
+            b'<' => after != Some(b' '),
+            b'&' => entity::decode(bytes).is_some(),
+            b'~' => starts_block || before == b'~' || after == Some(b'~'),
+            b'[' => first_on_line || in_link(),
+            b']' => in_link(),
+            b'(' if before == b']' => true,
+            b'>' | b'|' => starts_block,
+            // `--verbose` and `#include` start no block.
+            sign @ (b'#' | b'-' | b'+' | b'=') if starts_block => {
+                let after_run = bytes.iter().find(|&&byte| byte != sign);
+                after_run.is_none_or(|&byte| !byte.is_ascii_alphanumeric())
+            }
+            b'.' | b')' => !first_on_line && self.is_after_number() && after.is_none_or(is_space),
+            _ => false,
+        }
+    }
+}
