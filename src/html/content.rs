@@ -4,7 +4,7 @@
 
 use super::hint::Hint;
 use super::kind::Kind;
-use super::size::{CODE, MAIN, MATH, SENTENCE, Size, TITLE, WORDS, measure};
+use super::size::{CODE, MAIN, MATH, SENTENCE, Size, TITLE, WORDS, measure, remeasure};
 use super::tree::{Node, children, descendants, visit};
 
 /// This much prose is a text of its own, whatever it is called.
@@ -12,8 +12,9 @@ const PARAGRAPH: u32 = 200;
 
 /// Drops every node that is not content, and returns the sizes of what is left.
 pub(super) fn select(nodes: &mut [Node]) -> Vec<Size> {
-    drop_surroundings(nodes, &measure(nodes));
-    let sizes = measure(nodes);
+    let mut sizes = measure(nodes);
+    drop_surroundings(nodes, &sizes);
+    remeasure(nodes, &mut sizes);
     let declared = declared(nodes, &sizes);
     let core = core(nodes, &sizes, declared.unwrap_or(0));
     restore_asides(nodes, &sizes, core);

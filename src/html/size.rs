@@ -53,24 +53,31 @@ impl Size {
         self.holds(DATA)
     }
 
+    fn of_text(text: &str) -> Size {
+        // Counting in bytes lets the compiler use full vectors.
+        let count = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte > b' ')).sum::<u8>();
+        let length = text
+            .as_bytes()
+            .chunks(128)
+            .map(|chunk| u32::from(count(chunk)))
+            .sum();
+        let words = length > 0
+            && text
+                .bytes()
+                .any(|byte| byte > b' ' && !byte.is_ascii_digit());
+        Size {
+            text: length,
+            loose: length,
+            holds: if words { WORDS } else { 0 },
+            ..Size::default()
+        }
+    }
+
     /// Adds what follows from the node itself, once its children are counted.
     #[inline]
     fn finish(&mut self, node: &Node) {
         match node.kind {
-            Kind::Text => {
-                let bytes = node.source.as_bytes();
-                self.text = bytes.iter().map(|&byte| u32::from(byte > b' ')).sum();
-                self.loose = self.text;
-                if self.text > 0
-                    && bytes
-                        .iter()
-                        .any(|&byte| byte > b' ' && !byte.is_ascii_digit())
-                {
-                    self.holds |= WORDS;
-                }
-                return;
-            }
-            Kind::Link if node.attributes().raw("href").is_some() => {
+            Kind::Link => {
                 (self.linked, self.prose, self.loose) = (self.text, 0, 0);
                 self.holds |= LINK;
             }
@@ -106,13 +113,36 @@ impl Size {
 
 /// The size of every node.
 pub(super) fn measure(nodes: &[Node]) -> Vec<Size> {
-    let mut sizes = vec![Size::default(); nodes.len()];
-    for (at, node) in nodes.iter().enumerate().rev() {
-        // Scripts and styles are most of many pages.
-        if nodes[node.parent()].kind == Kind::Widget {
-            continue;
+    // Scripts and styles are most of many pages.
+    let is_read =
+        |node: &Node| node.kind == Kind::Text && nodes[node.parent()].kind != Kind::Widget;
+    let sizes = nodes.iter().map(|node| {
+        if is_read(node) {
+            Size::of_text(node.source)
+        } else {
+            Size::default()
         }
-        sizes[at].finish(node);
+    });
+    let mut sizes: Vec<_> = sizes.collect();
+    add_up(nodes, &mut sizes);
+    sizes
+}
+
+/// Counts the elements again, after nodes were dropped.
+pub(super) fn remeasure(nodes: &[Node], sizes: &mut [Size]) {
+    for (node, size) in nodes.iter().zip(&mut *sizes) {
+        if node.kind != Kind::Text {
+            *size = Size::default();
+        }
+    }
+    add_up(nodes, sizes);
+}
+
+fn add_up(nodes: &[Node], sizes: &mut [Size]) {
+    for (at, node) in nodes.iter().enumerate().rev() {
+        if node.kind != Kind::Text {
+            sizes[at].finish(node);
+        }
         if node.dropped || at == 0 {
             continue;
         }
@@ -127,5 +157,4 @@ pub(super) fn measure(nodes: &[Node]) -> Vec<Size> {
         parent.loose += if node.kind.is_block() { 0 } else { child.loose };
         parent.holds |= child.holds & !DATA;
     }
-    sizes
 }

@@ -1,6 +1,7 @@
 //! Where a link or an image leads, written so that it stays one Markdown destination.
 
 use crate::Url;
+use crate::markdown::scan::find;
 
 pub(super) struct Targets {
     base: Option<Url>,
@@ -29,9 +30,17 @@ impl Targets {
         let target = resolved.as_ref().map_or(reference, Url::as_str);
         let mut closing = String::with_capacity(target.len() + 3);
         closing.push_str("](");
-        let special = |byte: u8| (byte <= b' ') | b"()<>\\`\x7F".contains(&byte);
+        let special = |byte: u8| {
+            (byte <= b' ')
+                | (byte == b'(')
+                | (byte == b')')
+                | (byte == b'<')
+                | (byte == b'>')
+                | (byte == b'\\')
+                | (byte == b'`')
+        };
         let mut rest = target;
-        while let Some(at) = rest.bytes().position(special) {
+        while let Some(at) = Some(find(rest.as_bytes(), 0, special)).filter(|&at| at < rest.len()) {
             closing.push_str(&rest[..at]);
             match rest.as_bytes()[at] {
                 b'\t' | b'\n' | b'\r' => {}

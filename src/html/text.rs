@@ -6,10 +6,18 @@ use crate::markdown::entity;
 use crate::markdown::scan::find;
 
 /// `text` with its character references decoded.
+#[inline]
 pub(crate) fn decode(text: &str) -> Cow<'_, str> {
+    match find(text.as_bytes(), 0, |byte| byte == b'&') {
+        first if first == text.len() => Cow::Borrowed(text),
+        first => Cow::Owned(decode_from(text, first)),
+    }
+}
+
+fn decode_from(text: &str, mut at: usize) -> String {
     let bytes = text.as_bytes();
-    let mut decoded = String::new();
-    let (mut copied, mut at) = (0, 0);
+    let mut decoded = String::with_capacity(text.len());
+    let mut copied = 0;
     loop {
         at = find(bytes, at, |byte| byte == b'&');
         if at == bytes.len() {
@@ -24,10 +32,7 @@ pub(crate) fn decode(text: &str) -> Cow<'_, str> {
         at += length;
         copied = at;
     }
-    match copied {
-        0 => Cow::Borrowed(text),
-        _ => Cow::Owned(decoded + &text[copied..]),
-    }
+    decoded + &text[copied..]
 }
 
 /// The character that the reference at the start of `bytes` stands for, and its length.

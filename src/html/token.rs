@@ -29,9 +29,10 @@ pub(crate) struct Tag<'a> {
 
 impl<'a> Tag<'a> {
     /// Reads the tag whose name starts at `from`, and gives the position after its `>`.
+    #[inline(always)]
     fn read(html: &'a str, from: usize) -> Option<(Self, usize)> {
         let bytes = html.as_bytes();
-        let name_end = find(bytes, from, ends_name);
+        let name_end = skip(bytes, from + 1, |byte| !ends_name(byte));
         let mut attributes = Pairs { html, at: name_end };
         let mut last_end = name_end;
         while attributes.next().is_some() {
@@ -86,7 +87,7 @@ struct Pairs<'a> {
 impl<'a> Iterator for Pairs<'a> {
     type Item = (&'a str, &'a str);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let bytes = self.html.as_bytes();
         let start = skip(bytes, self.at, |byte| is_space(byte) | (byte == b'/'));
@@ -95,7 +96,9 @@ impl<'a> Iterator for Pairs<'a> {
             return None;
         }
         // A name's first character may be `=`.
-        self.at = find(bytes, start + 1, |byte| ends_name(byte) | (byte == b'='));
+        self.at = skip(bytes, start + 1, |byte| {
+            byte > b'>' || !(ends_name(byte) || byte == b'=')
+        });
         let name = &self.html[start..self.at];
         let equals = skip(bytes, self.at, is_space);
         if bytes.get(equals) != Some(&b'=') {
@@ -180,6 +183,7 @@ impl<'a> Tokens<'a> {
         }
     }
 
+    #[inline(always)]
     fn tag(&mut self, name_start: usize) -> Option<Tag<'a>> {
         let read = Tag::read(self.html, name_start);
         self.at = read.map_or(self.html.len(), |(_, end)| end);

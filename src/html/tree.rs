@@ -157,7 +157,12 @@ impl<'a> Builder<'a> {
             self.close(DEEPEST - 1);
         }
         let node = self.nodes.len() as u32;
-        self.push(tag.attributes.0, kind, hint);
+        let is_anchor = kind == Kind::Link && tag.attributes.raw("href").is_none();
+        self.push(
+            tag.attributes.0,
+            if is_anchor { Kind::Span } else { kind },
+            hint,
+        );
         if holds_content {
             let name = tag.name;
             self.open.push(Open { name, kind, node });
