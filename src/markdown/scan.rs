@@ -12,7 +12,8 @@ pub(crate) fn find(bytes: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> us
     while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk::<CHUNK>) {
         let mut hits = [0u8; CHUNK];
         for (hit, &byte) in hits.iter_mut().zip(chunk) {
-            *hit = if wanted(byte) { 0xFF } else { 0 };
+            // An `if` here would become a jump table.
+            *hit = u8::from(wanted(byte)).wrapping_neg();
         }
         let hits = u128::from_le_bytes(hits);
         if hits != 0 {
