@@ -7,7 +7,11 @@ mod html;
 mod markdown;
 mod url;
 
+mod document;
+mod parse;
+
 mod candidates;
+pub mod write;
 
 #[cfg(feature = "fetch")]
 pub mod fetch;
@@ -22,4 +26,12 @@ pub mod discover;
 pub mod expand;
 
 pub use candidates::*;
+pub use document::{EntryForm, FileEntry, Link, LlmsTxt, Section};
+pub use parse::{MAX_INPUT_BYTES, ParseError, ParseErrorKind, parse, parse_lenient};
 pub use url::*;
+
+/// The longer pages of the manual.
+pub mod manual {
+    #[doc = include_str!("parse/grammar.md")]
+    pub mod grammar {}
+}

@@ -26,3 +26,46 @@ pub(crate) fn find(bytes: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> us
     }
     at.min(bytes.len())
 }
+
+/// The byte at `at`. Past the end it is a line feed, so the last line ends like any other.
+#[inline(always)]
+pub(crate) fn byte_at(bytes: &[u8], at: usize) -> u8 {
+    bytes.get(at).copied().unwrap_or(b'\n')
+}
+
+/// The end of the run of `wanted` bytes that starts at `from`. Meant for short runs.
+#[inline(always)]
+pub(crate) fn skip(bytes: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> usize {
+    let mut at = from;
+    while at < bytes.len() && wanted(bytes[at]) {
+        at += 1;
+    }
+    at
+}
+
+#[inline(always)]
+pub(crate) fn is_line_end(byte: u8) -> bool {
+    (byte == b'\n') | (byte == b'\r')
+}
+
+/// Where the line that holds `from` ends, before its LF, CRLF or CR.
+#[inline(always)]
+pub(crate) fn line_end(bytes: &[u8], from: usize) -> usize {
+    find(bytes, from, is_line_end)
+}
+
+/// Where the next line starts, given the [`line_end`] of this one.
+#[inline(always)]
+pub(crate) fn next_line(bytes: &[u8], end: usize) -> usize {
+    match bytes.get(end) {
+        Some(b'\r') if bytes.get(end + 1) == Some(&b'\n') => end + 2,
+        Some(_) => end + 1,
+        None => end,
+    }
+}
+
+/// Whether `bytes` starts with `prefix`, in any ASCII case.
+pub(crate) fn starts_with_ignore_case(bytes: &[u8], prefix: &str) -> bool {
+    let start = bytes.get(..prefix.len());
+    start.is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+}

@@ -1,0 +1,86 @@
+//! Every link of a document, in prose too.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::LlmsTxt;
+use crate::markdown::blocks::Blocks;
+use crate::markdown::decode::{Syntax, decode};
+use crate::markdown::inline::{LinkKind, Links};
+use crate::markdown::space::trim;
+
+/// A link anywhere in an [`LlmsTxt`], from [`LlmsTxt::links`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link<'a> {
+    name: Cow<'a, str>,
+    url: Cow<'a, str>,
+    span: Range<usize>,
+    url_span: Range<usize>,
+}
+
+impl Link<'_> {
+    /// The link's text. For a bare URL it is the label, else the URL.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The URL as written: never empty, perhaps relative, and not checked.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// The span of the whole link.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    /// The span of the URL.
+    pub fn url_span(&self) -> Range<usize> {
+        self.url_span.clone()
+    }
+}
+
+pub(super) fn all(doc: &LlmsTxt) -> Vec<Link<'_>> {
+    let text = doc.body();
+    let mut links = Vec::with_capacity(doc.entries().len());
+    let mut entries = doc.entries().peekable();
+    for paragraph in Blocks::new(text, doc.store.body.start as usize).paragraphs() {
+        let mut from = paragraph.line.content;
+        while let Some(entry) = entries.next_if(|entry| entry.span().start < paragraph.end) {
+            let span = entry.link_span();
+            add_inline(&mut links, text, from.min(span.start)..span.start);
+            from = span.end;
+            let (name, url) = (entry.name().into(), entry.url().into());
+            links.push(Link {
+                name,
+                url,
+                span,
+                url_span: entry.url_span(),
+            });
+        }
+        add_inline(&mut links, text, from.min(paragraph.end)..paragraph.end);
+    }
+    links
+}
+
+fn add_inline<'a>(links: &mut Vec<Link<'a>>, text: &'a str, range: Range<usize>) {
+    for found in
+        Links::new(text, range).filter(|it| it.kind != LinkKind::Image && !it.url.is_empty())
+    {
+        // An autolink in the name of a link is part of that name.
+        while links
+            .pop_if(|inner| inner.span.start > found.span.start)
+            .is_some()
+        {}
+        let read = |range: Range<usize>, syntax| match found.kind {
+            LinkKind::Auto => Cow::Borrowed(&text[range]),
+            _ => decode(&text[range], syntax),
+        };
+        links.push(Link {
+            name: read(trim(text, found.name), Syntax::Prose),
+            url: read(found.url.clone(), Syntax::Url),
+            span: found.span,
+            url_span: found.url,
+        });
+    }
+}

@@ -1,0 +1,110 @@
+//! The `(url "title")` of an inline link.
+
+use std::ops::Range;
+
+use super::decode::after_backslash;
+use super::scan::{byte_at, find, is_line_end, skip};
+use super::space::trim;
+
+/// CommonMark lets a parser limit this. Without a limit, `[](` repeated is quadratic.
+const DEEPEST_PARENTHESES: usize = 32;
+
+pub(crate) struct Destination {
+    /// Without its `<` and `>`.
+    pub(crate) url: Range<usize>,
+    /// After the `)`.
+    pub(crate) end: usize,
+}
+
+/// Reads from the `(` at `open` as CommonMark does.
+pub(crate) fn strict(bytes: &[u8], open: usize) -> Option<Destination> {
+    let start = skip_blanks(bytes, open + 1);
+    let (url, after) = if byte_at(bytes, start) == b'<' {
+        let close = unescaped(bytes, start + 1, |b| {
+            (b == b'>') | (b == b'<') | is_line_end(b)
+        });
+        (byte_at(bytes, close) == b'>').then_some((start + 1..close, close + 1))?
+    } else {
+        let end = balanced(bytes, start, |byte| (byte <= b' ') | (byte == 0x7F))?;
+        (start..end, end)
+    };
+    let mut close = skip_blanks(bytes, after);
+    if close > after
+        && let Some(end) = title_end(bytes, close)
+    {
+        close = skip_blanks(bytes, end);
+    }
+    (byte_at(bytes, close) == b')').then_some(Destination {
+        url,
+        end: close + 1,
+    })
+}
+
+/// Reads a URL with spaces in it, up to the matching `)` on the same line.
+///
+/// It stops at a `]`, so that it swallows no real link and no byte is read for two.
+pub(crate) fn spaced(text: &str, open: usize) -> Option<Destination> {
+    let bytes = text.as_bytes();
+    let close = balanced(bytes, open + 1, |byte| (byte < b' ') | (byte == b']'))?;
+    if byte_at(bytes, close) != b')' {
+        return None;
+    }
+    let mut url = trim(text, open + 1..close);
+    if let Some((before, _title)) = text[url.clone()]
+        .strip_suffix('"')
+        .and_then(|u| u.split_once(" \""))
+    {
+        url = trim(text, url.start..url.start + before.len());
+    }
+    (byte_at(bytes, url.start) != b'<').then_some(Destination {
+        url,
+        end: close + 1,
+    })
+}
+
+/// The first unmatched `)`, or the first `stop` if no parenthesis is open there.
+#[inline(always)]
+fn balanced(bytes: &[u8], from: usize, stop: impl Fn(u8) -> bool) -> Option<usize> {
+    let mut depth = 0;
+    let mut at = from;
+    loop {
+        at = unescaped(bytes, at, |byte| {
+            (byte == b'(') | (byte == b')') | stop(byte)
+        });
+        match byte_at(bytes, at) {
+            b'(' if depth < DEEPEST_PARENTHESES => depth += 1,
+            b')' if depth > 0 => depth -= 1,
+            _ => return (depth == 0).then_some(at),
+        }
+        at += 1;
+    }
+}
+
+fn title_end(bytes: &[u8], at: usize) -> Option<usize> {
+    let (opener, closer) = match byte_at(bytes, at) {
+        b'(' => (b'(', b')'),
+        quote @ (b'"' | b'\'') => (quote, quote),
+        _ => return None,
+    };
+    let close = unescaped(bytes, at + 1, |byte| (byte == opener) | (byte == closer));
+    (byte_at(bytes, close) == closer).then_some(close + 1)
+}
+
+/// The first `wanted` byte that no backslash escapes.
+#[inline(always)]
+fn unescaped(bytes: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> usize {
+    let mut at = from;
+    loop {
+        at = find(bytes, at, |byte| wanted(byte) | (byte == b'\\'));
+        if byte_at(bytes, at) != b'\\' {
+            return at;
+        }
+        at = after_backslash(bytes, at);
+    }
+}
+
+fn skip_blanks(bytes: &[u8], from: usize) -> usize {
+    skip(bytes, from, |byte| {
+        matches!(byte, b' ' | b'\t' | b'\n' | b'\r')
+    })
+}

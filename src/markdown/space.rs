@@ -1,0 +1,54 @@
+//! White space, with the no-break and zero-width spaces that pasted text carries.
+
+use std::ops::Range;
+
+use super::scan::is_line_end;
+
+/// Unicode's white space, the BOM and the zero-width space.
+pub(crate) fn is_space(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{FEFF}' | '\u{200B}')
+}
+
+/// The first position at or after `from` that ends the line or holds no space.
+#[inline(always)]
+pub(crate) fn skip_space(text: &str, from: usize) -> usize {
+    let mut at = from;
+    loop {
+        match text.as_bytes().get(at) {
+            Some(b' ') => at += 1,
+            Some(&byte) if may_start_space(byte) && !is_line_end(byte) => {
+                return skip_rare_space(text, at);
+            }
+            _ => return at,
+        }
+    }
+}
+
+#[inline(always)]
+fn may_start_space(byte: u8) -> bool {
+    !(b'!'..0xC2).contains(&byte)
+}
+
+fn skip_rare_space(text: &str, from: usize) -> usize {
+    let rest = text[from..].trim_start_matches(|c| is_space(c) && c != '\n' && c != '\r');
+    text.len() - rest.len()
+}
+
+/// The end of `range` without its trailing spaces and line ends.
+#[inline(always)]
+pub(crate) fn trim_end(text: &str, range: Range<usize>) -> usize {
+    match text.as_bytes().get(range.end.wrapping_sub(1)) {
+        Some(b'!'..=b'~') => range.end,
+        _ => range.start + text[range].trim_end_matches(is_space).len(),
+    }
+}
+
+/// `range` without spaces and line ends on either side.
+#[inline(always)]
+pub(crate) fn trim(text: &str, range: Range<usize>) -> Range<usize> {
+    let end = trim_end(text, range.clone());
+    match text.as_bytes().get(range.start) {
+        Some(b'!'..=b'~') => range.start..end,
+        _ => end - text[range.start..end].trim_start_matches(is_space).len()..end,
+    }
+}

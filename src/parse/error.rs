@@ -1,0 +1,91 @@
+//! Why a text is no `llms.txt`.
+
+use std::fmt;
+
+use super::MAX_INPUT_BYTES;
+use crate::LlmsTxt;
+use crate::document::Foreign;
+use crate::markdown::space::is_space;
+
+/// Why [`parse`](crate::parse()) refused a text. Its message is one line that says what to do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseError {
+    kind: ParseErrorKind,
+    foreign: Option<Foreign>,
+}
+
+/// The cause of a [`ParseError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ParseErrorKind {
+    /// The text is empty or only white space.
+    Empty,
+    /// The text has no H1.
+    NoTitle,
+    /// The text is over [`MAX_INPUT_BYTES`].
+    TooLarge,
+}
+
+impl ParseError {
+    /// The cause.
+    pub fn kind(&self) -> ParseErrorKind {
+        self.kind
+    }
+
+    /// The error that [`parse`](crate::parse()) gives for a document from
+    /// [`parse_lenient`](crate::parse_lenient), if any.
+    pub fn of(doc: &LlmsTxt) -> Option<ParseError> {
+        if doc.store.title.is_some() {
+            return None;
+        }
+        let is_empty = doc.source().chars().all(is_space);
+        let kind = if is_empty {
+            ParseErrorKind::Empty
+        } else {
+            ParseErrorKind::NoTitle
+        };
+        Some(ParseError {
+            kind,
+            foreign: doc.foreign(),
+        })
+    }
+
+    pub(super) fn check_size(bytes: usize) -> Result<(), ParseError> {
+        if bytes > MAX_INPUT_BYTES {
+            return Err(ParseError {
+                kind: ParseErrorKind::TooLarge,
+                foreign: None,
+            });
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.kind, self.foreign) {
+            (ParseErrorKind::TooLarge, _) => {
+                write!(
+                    f,
+                    "too large: over the limit of {} MiB; split the index",
+                    MAX_INPUT_BYTES >> 20
+                )
+            }
+            (ParseErrorKind::Empty, _) => {
+                f.write_str("empty: an llms.txt needs at least a title, such as `# Project`")
+            }
+            (ParseErrorKind::NoTitle, None) => {
+                f.write_str("no title: start the file with a line such as `# Project`")
+            }
+            (ParseErrorKind::NoTitle, Some(foreign)) => {
+                write!(
+                    f,
+                    "no title: this is {}, not Markdown",
+                    foreign.description()
+                )
+            }
+        }
+    }
+}
+
+impl std::error::Error for ParseError {}

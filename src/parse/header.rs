@@ -1,0 +1,108 @@
+//! The title and the summary.
+
+use std::ops::Range;
+
+use crate::document::store::{Rewritten, Text};
+use crate::markdown::blocks::{Block, Blocks};
+use crate::markdown::decode::{Syntax, decode_into};
+use crate::markdown::line::{Kind, Line};
+use crate::markdown::scan::next_line;
+use crate::markdown::space::trim;
+
+#[derive(Clone)]
+pub(super) struct Title {
+    /// From its first line to the end of its last.
+    pub(super) block: Block,
+    pub(super) name: Range<usize>,
+}
+
+impl Title {
+    /// The title that `block` is, if it has any text.
+    pub(super) fn from_heading(text: &str, block: Block) -> Option<Title> {
+        let name = block.line.heading_text(text, block.end);
+        (!name.is_empty()).then_some(Title { block, name })
+    }
+
+    /// For a file without a regular H1: the first one that is indented as code, else the first
+    /// `#Title` or paragraph underlined with `===`.
+    pub(super) fn irregular(text: &str, from: usize) -> Option<Title> {
+        let mut loose = None;
+        let mut paragraph: Option<Line> = None;
+        for block in Blocks::new(text, from) {
+            match block.line.kind {
+                Kind::Heading { level: 1, spaced } => match Title::from_heading(text, block) {
+                    Some(title) if spaced => return Some(title),
+                    title => loose = loose.or(title),
+                },
+                Kind::Underline => {
+                    let first = paragraph.filter(|first| first.kind == Kind::Text);
+                    loose = loose.or(first.map(|line| Title {
+                        block: Block {
+                            line,
+                            end: block.end,
+                        },
+                        name: trim(text, line.mark..block.line.start),
+                    }));
+                }
+                _ => {}
+            }
+            paragraph = match block.line.kind {
+                Kind::Text => paragraph.or(Some(block.line)),
+                Kind::Item | Kind::Quote => Some(block.line),
+                _ => None,
+            };
+        }
+        loose
+    }
+}
+
+/// Where the H1 lines end that stand directly under the title line, like comments.
+pub(super) fn after_comment_lines(text: &str, title_end: usize) -> usize {
+    Blocks::new(text, next_line(text.as_bytes(), title_end))
+        .take_while(|block| matches!(block.line.kind, Kind::Heading { level: 1, .. }))
+        .last()
+        .map_or(title_end, |block| block.end)
+}
+
+/// The blockquote after `from`, with only blank lines and HTML comments before it: the text of its
+/// `>` lines, if they have any, and their end.
+pub(super) fn summary(
+    text: &str,
+    from: usize,
+    rewritten: &mut Rewritten,
+) -> Option<(Option<Text>, usize)> {
+    let quoted = Blocks::new(text, next_line(text.as_bytes(), from))
+        .skip_while(|block| matches!(block.line.kind, Kind::Blank | Kind::Comment))
+        .take_while(|block| block.line.kind == Kind::Quote);
+    let (mut span, mut end, mut lines) = (None::<Range<usize>>, None, 0);
+    for block in quoted {
+        let line = trim(text, block.line.content..block.end);
+        if !line.is_empty() {
+            span = Some(span.map_or(line.start, |span| span.start)..line.end);
+            lines += 1;
+        }
+        end = Some(block.end);
+    }
+    let summary = span.map(|span| match lines {
+        1 => rewritten.decode(text, span, Syntax::Prose),
+        _ => join(text, span, rewritten),
+    });
+    Some((summary, end?))
+}
+
+fn join(text: &str, span: Range<usize>, rewritten: &mut Rewritten) -> Text {
+    let out = &mut rewritten.buffer;
+    let start = out.len();
+    out.reserve(span.len());
+    let marker = text[..span.start].rfind('>').unwrap_or(span.start);
+    for (number, block) in Blocks::new(&text[..span.end], marker).enumerate() {
+        if number > 0 {
+            out.push('\n');
+        }
+        let line = &text[trim(text, block.line.content..block.end)];
+        if !decode_into(out, line, Syntax::Prose) {
+            out.push_str(line);
+        }
+    }
+    rewritten.keep(span, start)
+}
