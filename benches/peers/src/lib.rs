@@ -2,3 +2,6 @@
 
 #[path = "../../support/timing.rs"]
 pub mod timing;
+
+#[path = "../../support/inputs.rs"]
+pub mod inputs;

@@ -1,0 +1,117 @@
+//! The entry points that take an index.
+
+use std::hint::black_box;
+
+use llms_txt::{LlmsTxt, parse_lenient};
+
+use crate::{case, case_from, repeat, series};
+
+const HEAD: &str = "# Title\n\n## Docs\n\n";
+
+/// Repeated after `- `, on one line.
+const INLINE: [&str; 21] = [
+    "[",
+    "]",
+    "[]",
+    "![",
+    "(",
+    "[](",
+    "[a](b (",
+    "[a](b \"",
+    "[a](<",
+    "[a](b c",
+    "[a](b)",
+    "*a ",
+    "*a_ ",
+    "**[",
+    "` ",
+    "&amp;",
+    "&",
+    "\\",
+    "<!--",
+    "<a b=\"",
+    "http://a)",
+];
+
+/// Repeated as they are.
+const LINES: [&str; 14] = [
+    "\n",
+    "[\n",
+    "- [a\n",
+    "```a\n",
+    "<!--\n",
+    "<!---->",
+    "> a\n",
+    "# a\n",
+    "## a\n",
+    "### a\n",
+    "- [a](b)\n",
+    "- [a](https://a.example/)\n",
+    "a: http://a\n",
+    "--- | ---\na|b\n",
+];
+
+type Work = fn(&LlmsTxt);
+
+const ENTRY_POINTS: &[(&str, Work)] = &[
+    ("parse", |doc| {
+        doc.entries()
+            .for_each(|entry| _ = black_box((entry.name(), entry.label(), entry.heading())))
+    }),
+    ("links, prose", |doc| {
+        _ = black_box((
+            doc.links().count(),
+            doc.all_sections().flat_map(|it| it.prose()).count(),
+        ))
+    }),
+];
+
+pub fn run() {
+    for (name, work) in ENTRY_POINTS {
+        let work = |text: &str| work(&parse_lenient(text).expect("text under the limit"));
+        let shape = |shape: &str, make: &dyn Fn(usize) -> String| {
+            case(name, shape, |size| HEAD.to_owned() + &make(size), work)
+        };
+        for unit in INLINE {
+            shape(&format!("item of {unit:?}"), &|size| {
+                format!("- {}", repeat(unit, size))
+            });
+        }
+        for unit in LINES {
+            shape(&format!("{unit:?}"), &|size| repeat(unit, size));
+        }
+        shape("nested brackets", &|size| {
+            format!("- {}a{}(b)", repeat("[", size / 2), repeat("]", size / 2))
+        });
+        shape("nested emphasis", &|size| {
+            format!("{}a{}", repeat("*a _", size / 2), repeat("_ a*", size / 2))
+        });
+        shape("growing backtick runs", &|size| {
+            format!("- [a](b) & {}", series(size, |n| "`".repeat(n + 1) + " ["))
+        });
+        shape("shrinking fences", &|size| {
+            series(size, |n| {
+                "`".repeat((2 * size).isqrt().saturating_sub(n) + 3) + "\n"
+            })
+        });
+        shape("deep list", &|size| {
+            series(size, |n| " ".repeat(2 * n) + "- [a](b)\n")
+        });
+        shape("wrapped notes", &|size| {
+            format!("- [a](b)\n{}", repeat("c\n", size))
+        });
+        shape("distinct URLs", &|size| {
+            series(size, |n| format!("- [a](https://a.example/{n})\n"))
+        });
+        shape("distinct sections", &|size| {
+            series(size, |n| format!("## {n}\n"))
+        });
+        case_from(
+            5_000_000,
+            name,
+            "one 50 MB line",
+            |size| format!("{HEAD}- [a](b): {}", repeat("word ", size)),
+            work,
+        );
+    }
+}
