@@ -27,8 +27,13 @@ pub(super) fn formula(nodes: &[Node], math: usize) -> Option<String> {
         _ => symbols(nodes, annotation.unwrap_or(math)),
     };
     let words: Vec<_> = tex.split_ascii_whitespace().collect();
-    // With a space after it, `<` starts no tag.
-    (!words.is_empty()).then(|| format!("${}$", words.join(" ").replace('<', "< ")))
+    // TeX ignores these spaces, and with them Markdown sees no tag and no link.
+    let tex = words
+        .join(" ")
+        .replace('<', "< ")
+        .replace("](", "] (")
+        .replace('`', "‘");
+    (!tex.is_empty()).then(|| format!("${tex}$"))
 }
 
 fn symbols(nodes: &[Node], of: usize) -> String {

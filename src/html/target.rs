@@ -1,5 +1,8 @@
 //! Where a link or an image leads, written so that it stays one Markdown destination.
 
+use std::borrow::Cow;
+
+use super::text::looks_like_reference;
 use crate::Url;
 use crate::markdown::scan::find;
 
@@ -22,7 +25,12 @@ impl Targets {
 
     /// The `](destination)` for `reference`; `None` if it is empty, a script or inline data.
     pub(super) fn closing(&mut self, reference: &str) -> Option<String> {
-        let reference = reference.trim_matches(|character| character <= ' ');
+        let mut reference = Cow::Borrowed(reference.trim_matches(|character| character <= ' '));
+        // Browsers ignore tabs and line ends within a URL.
+        if find(reference.as_bytes(), 0, |byte| byte < b' ') < reference.len() {
+            reference = reference.replace(['\t', '\n', '\r'], "").into();
+        }
+        let reference = &*reference;
         if matches!(reference, "" | "#") || is_inline(reference) {
             return None;
         }
@@ -38,12 +46,14 @@ impl Targets {
                 | (byte == b'>')
                 | (byte == b'\\')
                 | (byte == b'`')
+                | (byte == b'&')
         };
         let mut rest = target;
         while let Some(at) = Some(find(rest.as_bytes(), 0, special)).filter(|&at| at < rest.len()) {
             closing.push_str(&rest[..at]);
             match rest.as_bytes()[at] {
-                b'\t' | b'\n' | b'\r' => {}
+                b'&' if looks_like_reference(&rest.as_bytes()[at..]) => closing.push_str("&amp;"),
+                b'&' => closing.push('&'),
                 byte @ (b'(' | b')' | b'\\') => closing.extend(['\\', char::from(byte)]),
                 byte => closing.push_str(&format!("%{byte:02X}")),
             }
@@ -61,16 +71,12 @@ impl Targets {
 
 /// Whether the reference carries a script or data in place of an address.
 fn is_inline(reference: &str) -> bool {
+    let starts_with = |scheme: &str| {
+        reference
+            .get(..scheme.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(scheme))
+    };
     ["javascript:", "vbscript:", "data:", "blob:"]
-        .iter()
-        .any(|scheme| {
-            // Browsers ignore tabs and line ends within a URL.
-            let written = reference
-                .bytes()
-                .filter(|&byte| byte >= b' ')
-                .take(scheme.len());
-            written
-                .map(|byte| byte.to_ascii_lowercase())
-                .eq(scheme.bytes())
-        })
+        .into_iter()
+        .any(starts_with)
 }

@@ -1,7 +1,7 @@
 //! Writes Markdown. Breaks, spaces and opening marks wait for text, so empty elements leave nothing.
 
+use super::text::looks_like_reference;
 use super::token::is_space;
-use crate::markdown::entity;
 use crate::markdown::scan::find;
 
 /// Lists and quotes nest until a line's prefix is this long, which bounds what a line can cost.
@@ -290,8 +290,8 @@ impl Writer {
                     && after.is_some_and(|after| after.is_ascii_alphanumeric()))
             }
             b'<' => after != Some(b' '),
-            b'&' => entity::decode(bytes).is_some(),
-            b'~' => starts_block || before == b'~' || after == Some(b'~'),
+            b'&' => looks_like_reference(bytes),
+            b'~' => starts_block || before != b' ' || after == Some(b'~'),
             b'[' => first_on_line || in_link(),
             b']' => in_link(),
             b'(' if before == b']' => true,
