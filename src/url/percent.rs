@@ -18,7 +18,7 @@ const CONTROLS: Set = {
 
 pub(super) static FRAGMENT: Set = CONTROLS.and(b" \"<>`");
 pub(super) static QUERY: Set = CONTROLS.and(b" \"#<>'");
-pub(super) static PATH: Set = CONTROLS.and(b" \"#<>?^`{}");
+pub(crate) static PATH: Set = CONTROLS.and(b" \"#<>?^`{}");
 pub(super) static USERINFO: Set = PATH.and(b"/:;=@[\\]|");
 /// What the host of an http(s) URL cannot hold: the "forbidden domain code points".
 pub(super) static NOT_IN_HOST: Set = CONTROLS.and(b" #%/:<>?@[\\]^|");
@@ -34,7 +34,7 @@ impl Set {
         Set(set)
     }
 
-    pub(super) fn contains(&self, byte: u8) -> bool {
+    pub(crate) fn contains(&self, byte: u8) -> bool {
         self.0[usize::from(byte)]
     }
 }
