@@ -6,6 +6,8 @@
 use std::time::Instant;
 
 mod documents;
+#[cfg(feature = "fetch")]
+mod html;
 #[path = "../support/memory.rs"]
 mod memory;
 
@@ -18,6 +20,8 @@ fn main() {
         "entry point", "shape", "MB/s", "10x time", "peak/input"
     );
     documents::run();
+    #[cfg(feature = "fetch")]
+    html::run();
 }
 
 /// `unit`, repeated to about `size` bytes.

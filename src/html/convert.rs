@@ -24,7 +24,8 @@ const LONGEST_PAGE: usize = 128 << 20;
 /// given as `data:` URLs are left out, and `javascript:` links become plain text.
 ///
 /// The result is empty if there is nothing to extract, as from a page that a script draws, or if
-/// the page is longer than 128 MiB. Time and memory are linear in the page's length.
+/// the page is longer than 128 MiB. Time and memory are linear in the page's length; a page of
+/// nothing but tiny elements needs some forty times its length in memory.
 ///
 /// ```
 /// use llms_txt::{Url, expand::html_to_markdown};

@@ -220,7 +220,13 @@ impl<'a> Iterator for Tokens<'a> {
                 }
                 _ => {
                     let start = self.at;
-                    self.at = find(bytes, start + 1, |byte| byte == b'<');
+                    let opens = |next: &u8| next.is_ascii_alphabetic() || b"/!?".contains(next);
+                    loop {
+                        self.at = find(bytes, self.at + 1, |byte| byte == b'<');
+                        if bytes.get(self.at + 1).is_none_or(opens) {
+                            break;
+                        }
+                    }
                     return Some(Token::Text(&self.html[start..self.at]));
                 }
             }
@@ -313,7 +319,7 @@ mod tests {
 
     #[test]
     fn a_stray_bracket_is_text_and_a_cut_tag_is_nothing() {
-        assert_eq!(read("1 < 2 <é<"), "'1 ' '< 2 ' '<é' '<'");
+        assert_eq!(read("1 < 2 <é<"), "'1 < 2 <é' '<'");
         assert_eq!(read("a<b c='d>e"), "'a'");
     }
 }

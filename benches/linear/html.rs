@@ -1,0 +1,112 @@
+//! The entry points that take a web page, a page's URL or a collection.
+
+use std::hint::black_box;
+
+use llms_txt::expand::html_to_markdown;
+use llms_txt::{Url, find_candidates_from, parse_lenient};
+
+use crate::{case, repeat, series};
+
+/// What comes first, and what is repeated after it.
+const PAGES: [(&str, &str); 30] = [
+    ("", "<"),
+    ("", "<div>a"),
+    ("", "<p>a"),
+    ("", "<b></i>"),
+    ("", "<a href=a>a<p>"),
+    ("", "<ul><li>a"),
+    ("", "<blockquote>a<br>"),
+    ("", "<table><tr><td>a<td>"),
+    ("", "<h1><b>a"),
+    ("", "<article><header>a"),
+    ("", "<span><pre>a</pre>"),
+    ("", "<a href=#a><b>"),
+    ("", "<code><div>"),
+    ("", "<math><mfrac>a"),
+    ("", "<aside>a"),
+    ("", "&"),
+    ("", "&amp"),
+    ("", "-"),
+    ("", "1"),
+    ("", "a  "),
+    ("<!--", "->"),
+    ("<script><!--", "<script>"),
+    ("<a", " a=b"),
+    ("<div class='", "a-b "),
+    ("<pre>", "`"),
+    ("<pre>", "<div></div>"),
+    ("<table><tr>", "<td>a"),
+    ("<table><td>a<td>b", "<tr><td colspan=999 rowspan=9>"),
+    ("<a href='", "&("),
+    ("<table><td>a<td>b", "a<br>"),
+];
+
+pub fn run() {
+    pages();
+    candidates();
+}
+
+fn pages() {
+    let base = Url::parse("https://example.com/docs/").unwrap();
+    let convert = |html: &str| drop(black_box(html_to_markdown(html, Some(&base))));
+    let page = |shape: &str, make: &dyn Fn(usize) -> String| {
+        case("html_to_markdown", shape, make, convert)
+    };
+    for (first, unit) in PAGES {
+        page(&format!("{first}…{unit}"), &|size| {
+            format!("{first}{}'>", repeat(unit, size))
+        });
+    }
+    for (shape, open, close, unit) in [
+        (
+            "long base, many links",
+            "<base href='/",
+            "/'>",
+            "<a href=a>a</a>",
+        ),
+        ("long link, many blocks", "<a href='", "'>", "<p>a"),
+        (
+            "long wrapper, many samples",
+            "<div class='",
+            "'>",
+            "<pre>a</pre>",
+        ),
+        ("long list tag, many items", "<ol class='", "'>", "<li>a"),
+    ] {
+        page(shape, &|size| {
+            [open, &repeat("a", size / 2), close, &repeat(unit, size / 2)].concat()
+        });
+    }
+}
+
+/// The first line is the page's URL, which is also the index's.
+fn candidates() {
+    let find = |text: &str| {
+        let (page, index) = text.split_once('\n').unwrap();
+        let doc = parse_lenient(index).unwrap();
+        black_box(find_candidates_from(page, &doc, &Url::parse(page).unwrap()));
+    };
+    let index = |shape: &str, long_page: bool, url: fn(usize) -> String| {
+        let make = |size: usize| {
+            let path = if long_page {
+                repeat("/a", size / 2)
+            } else {
+                "/a".into()
+            };
+            format!(
+                "https://example.com{path}\n{}",
+                series(size, |n| format!("- [a]({})\n", url(n)))
+            )
+        };
+        case("find_candidates", shape, make, find);
+    };
+    index("one URL, again and again", false, |_| "/a".into());
+    index("every entry matches", false, |n| format!("/a/{n}"));
+    index("a host for each entry", false, |n| {
+        format!("https://h{n}.example.com/a")
+    });
+    index("dot segments", false, |n| format!("a/../{n}"));
+    index("long page URL", true, |n| {
+        format!("https://example.com/a?{n}")
+    });
+}
