@@ -51,14 +51,30 @@ pub(crate) struct Rewritten {
 
 impl Rewritten {
     /// Decodes `range` of `source`, and keeps the result if it differs.
-    pub(crate) fn decode(&mut self, source: &str, range: Range<usize>, syntax: Syntax) -> Text {
+    #[inline(never)]
+    pub(crate) fn decode(
+        &mut self,
+        source: &str,
+        range: Range<usize>,
+        syntax: Syntax,
+        mut next: impl FnMut(usize) -> usize,
+    ) -> Text {
+        if next(range.start) >= range.end {
+            return Text::verbatim(range);
+        }
         let start = self.buffer.len();
         if self.buffer.capacity() - start < range.len() {
-            let more = growth(start, range.start, source.len()).max(256);
-            self.buffer
-                .reserve_exact(more.min(source.len() - range.start).max(range.len()));
+            let rest = source.len() - range.start;
+            let more = growth(start, range.start, source.len()).max(rest / 32);
+            self.buffer.reserve_exact(more.min(rest).max(range.len()));
         }
-        match decode_into(&mut self.buffer, &source[range.clone()], syntax) {
+        match decode_into(
+            &mut self.buffer,
+            &source[..range.end],
+            range.start,
+            syntax,
+            next,
+        ) {
             true => self.keep(range, start),
             false => Text::verbatim(range),
         }
@@ -91,13 +107,23 @@ impl Rewritten {
     }
 }
 
+/// Adds a record found after `read` of `total` bytes. When `records` is full, it gains room for
+/// at least one more in each `spacing` bytes of the rest.
+#[inline(always)]
+pub(crate) fn push<T>(records: &mut Vec<T>, record: T, read: usize, total: usize, spacing: usize) {
+    if records.len() == records.capacity() {
+        records.reserve_exact(growth(records.len(), read, total).max((total - read) / spacing) + 1);
+    }
+    records.push(record);
+}
+
 /// How much to add to a full buffer that took `used` for the first `read` of `total` bytes.
 ///
-/// It is what the rest needs at that rate, but at least an eighth and at most seven times `used`.
-/// Plain doubling would take more steps, and leave up to half unused.
-pub(crate) fn growth(used: usize, read: usize, total: usize) -> usize {
+/// It is what the rest needs at that rate, up to three times `used`, and an eighth of `used` to
+/// spare. Plain doubling would take more steps, and leave up to half unused.
+fn growth(used: usize, read: usize, total: usize) -> usize {
     let rest = used as u64 * (total - read) as u64 / (read as u64 + 1);
-    rest.min(used as u64 * 7) as usize + used / 8
+    rest.min(used as u64 * 3) as usize + used / 8
 }
 
 /// A heading of any level.

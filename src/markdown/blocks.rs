@@ -57,6 +57,13 @@ impl<'a> Blocks<'a> {
         Block { line, end }
     }
 
+    /// The next block, if its first line is of a `wanted` kind.
+    #[inline]
+    pub(crate) fn next_if(&mut self, wanted: impl Fn(Kind) -> bool) -> Option<Block> {
+        let line = (self.at < self.text.len()).then(|| Line::read(self.text, self.at))?;
+        wanted(line.kind).then(|| self.finish(line))
+    }
+
     /// The stretches of inline text: each heading, table row, item and paragraph, with its wrapped
     /// lines. A link or code span never reaches beyond its stretch.
     pub(crate) fn paragraphs(self) -> impl Iterator<Item = Block> {
@@ -84,7 +91,7 @@ impl Iterator for Blocks<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Block> {
-        (self.at < self.text.len()).then(|| self.finish(Line::read(self.text, self.at)))
+        self.next_if(|_| true)
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) struct CodeSpans {
     misses: u8,
     /// The start of the last run of each length. Without it, runs of growing length would each
     /// search to the end.
-    last: BTreeMap<usize, usize>,
+    last: Option<BTreeMap<usize, usize>>,
 }
 
 impl CodeSpans {
@@ -22,7 +22,9 @@ impl CodeSpans {
     pub(crate) fn end(&mut self, bytes: &[u8], at: usize) -> Result<usize, usize> {
         let after = skip(bytes, at, |byte| byte == b'`');
         let length = after - at;
-        if self.misses > FREE_MISSES && self.last.get(&length).is_none_or(|&last| last < after) {
+        if let Some(last) = &self.last
+            && last.get(&length).is_none_or(|&last| last < after)
+        {
             return Err(after);
         }
         if let Some(closer) = runs(bytes, after).find(|run| run.len() == length) {
@@ -30,8 +32,8 @@ impl CodeSpans {
         }
         self.misses += 1;
         if self.misses > FREE_MISSES {
-            self.last
-                .extend(runs(bytes, after).map(|run| (run.len(), run.start)));
+            let last = self.last.insert(BTreeMap::new());
+            last.extend(runs(bytes, after).map(|run| (run.len(), run.start)));
         }
         Err(after)
     }

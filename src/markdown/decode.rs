@@ -15,12 +15,6 @@ pub(crate) enum Syntax {
     Url,
 }
 
-/// Whether text that holds `byte` may differ once decoded.
-#[inline(always)]
-pub(crate) fn may_change(byte: u8) -> bool {
-    (byte == b'\\') | (byte == b'&') | is_line_end(byte)
-}
-
 /// The position after the backslash at `at` and the punctuation that it escapes, if any.
 #[inline(always)]
 pub(crate) fn after_backslash(bytes: &[u8], at: usize) -> usize {
@@ -30,19 +24,37 @@ pub(crate) fn after_backslash(bytes: &[u8], at: usize) -> usize {
 /// `raw` with escapes and references decoded and its lines joined by a space.
 pub(crate) fn decode(raw: &str, syntax: Syntax) -> Cow<'_, str> {
     let mut decoded = String::new();
-    match decode_into(&mut decoded, raw, syntax) {
+    match decode_into(&mut decoded, raw, 0, syntax, search(raw)) {
         true => Cow::Owned(decoded),
         false => Cow::Borrowed(raw),
     }
 }
 
-/// Appends what [`decode`] gives, if that differs from `raw`, and tells whether it does.
-pub(crate) fn decode_into(out: &mut String, raw: &str, syntax: Syntax) -> bool {
+/// The plain way for [`decode_into`] to find the bytes that it acts on.
+pub(crate) fn search(text: &str) -> impl Fn(usize) -> usize {
+    |from| {
+        find(text.as_bytes(), from, |b| {
+            (b == b'\\') | (b == b'&') | (b == b'`') | is_line_end(b)
+        })
+    }
+}
+
+/// Appends what [`decode`] gives for `raw[start..]`, if that differs, and tells whether it does.
+///
+/// `next` goes from a position to the next backslash, `&`, backtick or line end, or to any ASCII
+/// byte before that.
+pub(crate) fn decode_into(
+    out: &mut String,
+    raw: &str,
+    start: usize,
+    syntax: Syntax,
+    mut next: impl FnMut(usize) -> usize,
+) -> bool {
     let bytes = raw.as_bytes();
     let mut code_spans = CodeSpans::default();
-    let (mut copied, mut at, mut code_end) = (0, 0, 0);
+    let (mut copied, mut at, mut code_end) = (start, start, 0);
     loop {
-        at = find(bytes, at, |byte| may_change(byte) | (byte == b'`'));
+        at = next(at);
         let Some(&byte) = bytes.get(at) else { break };
         if is_line_end(byte) {
             out.push_str(&raw[copied..trim_end(raw, copied..at)]);
@@ -71,8 +83,8 @@ pub(crate) fn decode_into(out: &mut String, raw: &str, syntax: Syntax) -> bool {
             at += 1;
         }
     }
-    if copied > 0 {
+    if copied > start {
         out.push_str(&raw[copied..]);
     }
-    copied > 0
+    copied > start
 }

@@ -38,26 +38,6 @@ pub(crate) struct InlineLink {
     pub(crate) url: Range<usize>,
 }
 
-/// Reads the `[name](url)` at `open` if it has no markup, escape or reference in it. Most links
-/// are like that, and need neither [`Links`] nor decoding. Gives the positions of `]` and `)`.
-#[inline(always)]
-pub(crate) fn plain_link(bytes: &[u8], open: usize) -> Option<(usize, usize)> {
-    let bracket = find(bytes, open + 1, |byte| {
-        is_bracket_or_backslash(byte)
-            | (byte == b'`')
-            | (byte == b'<')
-            | (byte == b'&')
-            | (byte < b' ')
-    });
-    if !matches!(bytes[bracket..], [b']', b'(', b'*'..=b';' | b'='.., ..]) {
-        return None;
-    }
-    let close = find(bytes, bracket + 2, |byte| {
-        (byte <= b' ') | (byte.wrapping_sub(b'&') <= b')' - b'&') | (byte == b'\\') | (byte == 0x7F)
-    });
-    (byte_at(bytes, close) == b')').then_some((bracket, close))
-}
-
 #[inline(always)]
 fn is_bracket_or_backslash(byte: u8) -> bool {
     byte.wrapping_sub(b'[') <= b']' - b'['

@@ -10,6 +10,7 @@ pub(crate) mod entity;
 mod fence;
 pub(crate) mod inline;
 pub(crate) mod line;
+pub(crate) mod marks;
 pub(crate) mod scan;
 pub(crate) mod sniff;
 pub(crate) mod space;

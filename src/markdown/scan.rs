@@ -57,10 +57,10 @@ pub(crate) fn line_end(bytes: &[u8], from: usize) -> usize {
 /// Where the next line starts, given the [`line_end`] of this one.
 #[inline(always)]
 pub(crate) fn next_line(bytes: &[u8], end: usize) -> usize {
-    match bytes.get(end) {
-        Some(b'\r') if bytes.get(end + 1) == Some(&b'\n') => end + 2,
-        Some(_) => end + 1,
-        None => end,
+    match bytes.get(end..) {
+        Some([b'\r', b'\n', ..]) => end + 2,
+        Some([_, ..]) => end + 1,
+        _ => end,
     }
 }
 

@@ -2,284 +2,195 @@
 
 use std::ops::Range;
 
-use super::bare;
+use super::head::{self, after_separator};
 use crate::document::EntryForm;
-use crate::document::label::{EMPHASIS, SEPARATORS};
 use crate::document::store::{Entry, Rewritten, Span, Text};
-use crate::markdown::decode::{Syntax, may_change};
-use crate::markdown::destination;
-use crate::markdown::inline::{InlineLink, LinkKind, Links, plain_link};
+use crate::markdown::decode::{Syntax, after_backslash};
 use crate::markdown::line::{Kind, Line};
-use crate::markdown::scan::{
-    byte_at, find, is_line_end, line_end, next_line, skip, starts_with_ignore_case,
-};
-use crate::markdown::space::{skip_space, trim, trim_end};
+use crate::markdown::marks::Marks;
+use crate::markdown::scan::{byte_at, next_line};
+use crate::markdown::space::{trim, trim_end};
 
-/// The part of an entry before its notes.
-struct Head {
-    form: EntryForm,
-    link: Range<usize>,
-    name: Range<usize>,
-    url: Range<usize>,
-    /// Where the notes on the link's line start.
-    notes: usize,
+/// Reads the entries of one text.
+pub(super) struct Reader<'a> {
+    text: &'a str,
+    pub(super) marks: Marks<'a>,
 }
 
-/// Reads the entry that starts on `line`, if one does, and gives the end of the last line read.
-///
-/// `linked_form` is `Item`, `Line` or `Heading`, as the line is.
-#[inline(always)]
-pub(super) fn read(
-    text: &str,
-    line: &Line,
-    linked_form: EntryForm,
-    rewritten: &mut Rewritten,
-) -> (Option<Entry>, usize) {
-    let bytes = text.as_bytes();
-    let open = line.content;
-    let (form, link, name, url, notes_start);
-    if byte_at(bytes, open) == b'['
-        && let Some((bracket, close)) = plain_link(bytes, open)
-    {
-        form = linked_form;
-        link = open..close + 1;
-        name = Text::verbatim(trim(text, open + 1..bracket));
-        url = Text::verbatim(bracket + 2..close);
-        notes_start = after_separator(text, close + 1);
-    } else {
-        let head = match find_head(text, line, linked_form) {
-            Ok(head) => head,
-            Err(end) => return (None, end),
-        };
-        (form, link, notes_start) = (head.form, head.link, head.notes);
-        name = rewritten.decode(text, head.name, Syntax::Prose);
-        url = rewritten.decode(text, head.url, Syntax::Url);
+impl<'a> Reader<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Reader {
+            text,
+            marks: Marks::new(text),
+        }
     }
-    let (notes, end) = notes(text, line, form, notes_start, rewritten);
-    let entry = Entry {
-        start: line.mark as u32,
-        link: Span::new(link),
-        name,
-        url,
-        notes,
-        depth: 0,
-        form,
-    };
-    (Some(entry), end)
-}
 
-/// Notes are the rest of the line and its wrapped lines. Headings and bare lines have none of those.
-#[inline(always)]
-fn notes(
-    text: &str,
-    line: &Line,
-    form: EntryForm,
-    start: usize,
-    rewritten: &mut Rewritten,
-) -> (Text, usize) {
-    let bytes = text.as_bytes();
-    let special = find(bytes, start, may_change);
-    let first_end = if is_line_end(byte_at(bytes, special)) {
-        special
-    } else {
-        line_end(bytes, special)
-    };
-    let mut end = first_end;
-    let mut start = start;
-    if !matches!(form, EntryForm::Heading | EntryForm::BareLine) {
+    /// Reads an item or a line of text. Gives its entry, if it is one, and the end of the last
+    /// line read.
+    #[inline(always)]
+    pub(super) fn read(
+        &mut self,
+        line: Line,
+        form: EntryForm,
+        rewritten: &mut Rewritten,
+    ) -> (Option<Entry>, usize) {
+        let text = self.text;
+        let (mut entry, notes);
+        if byte_at(text.as_bytes(), line.content) == b'['
+            && let Some((bracket, close, has_escape)) = self.plain_link(line.content)
+        {
+            let (name, url) = (trim(text, line.content + 1..bracket), bracket + 2..close);
+            let link = line.content..close + 1;
+            entry = self.record(
+                line,
+                head::Head {
+                    form,
+                    link,
+                    name,
+                    url,
+                    notes: 0,
+                },
+                has_escape,
+                rewritten,
+            );
+            notes = after_separator(text, close + 1);
+        } else {
+            let rest = self.marks.rest(line.content);
+            let Some(head) = head::find(text, line, form, rest) else {
+                return (None, rest.end);
+            };
+            notes = head.notes;
+            let has_escape = rest.has_escape || head.link.end > rest.end;
+            entry = self.record(line, head, has_escape, rewritten);
+        }
+        let rest = self.marks.rest(notes);
+        let (notes, end) = match text.as_bytes()[rest.end..] {
+            [b'\n', b'-', b' ', ..] | [b'\n', b'\n', ..] => (notes, rest.end),
+            _ if entry.form == EntryForm::BareLine => (notes, rest.end),
+            _ => self.wrapped_lines(line, notes..rest.end),
+        };
+        let last = trim_end(text, line.mark..end);
+        entry.notes = self.text(
+            notes.min(last)..last,
+            Syntax::Prose,
+            rest.has_escape || end > rest.end,
+            rewritten,
+        );
+        (Some(entry), end)
+    }
+
+    /// Reads the entry in a heading whose text ends at `end`, if it starts with a link.
+    pub(super) fn read_heading(
+        &mut self,
+        line: Line,
+        end: usize,
+        rewritten: &mut Rewritten,
+    ) -> Option<Entry> {
+        let head = head::linked(&self.text[..end], line, EntryForm::Heading, end)?;
+        let notes = head.notes..end;
+        let entry = self.record(line, head, true, rewritten);
+        Some(Entry {
+            notes: self.text(notes, Syntax::Prose, true, rewritten),
+            ..entry
+        })
+    }
+
+    /// The short path for a `[name](url)` at `open` that has no brackets, code or HTML in its name
+    /// and no parentheses or title in its URL. Gives the positions of `]` and `)`, and whether
+    /// anything may need decoding.
+    #[inline(always)]
+    fn plain_link(&mut self, open: usize) -> Option<(usize, usize, bool)> {
+        let bytes = self.text.as_bytes();
+        let mut has_escape = false;
+        let bracket = self.closer(open + 1, b']', &mut has_escape)?;
+        let url = match &bytes[bracket..] {
+            rest if rest.starts_with(b"](https://") => bracket + 10,
+            [b']', b'(', b'#' | b'.'..=b';' | b'A'..=b'z', ..] => bracket + 2,
+            _ => return None,
+        };
+        let close = self.closer(url, b')', &mut has_escape)?;
+        // Spaces within the URL are tolerated; one at its end, or a quote, calls for a closer look.
+        matches!(bytes[close - 1], b'#'..=b'&' | b'('..=b'~')
+            .then_some((bracket, close, has_escape))
+    }
+
+    /// The first unescaped `closer`, unless a mark before it could change the link's reading.
+    #[inline(always)]
+    fn closer(&mut self, from: usize, closer: u8, has_escape: &mut bool) -> Option<usize> {
+        let (mut at, mut byte) = self.marks.next(from);
+        while byte != closer {
+            let is_escape = byte == b'\\' || byte == b'&';
+            if !(is_escape | (byte == b'/') | ((closer == b']') & (byte | 1 == b')'))) {
+                return None;
+            }
+            *has_escape |= is_escape;
+            let from = if byte == b'\\' {
+                after_backslash(self.text.as_bytes(), at)
+            } else {
+                at + 1
+            };
+            (at, byte) = self.marks.next(from);
+        }
+        Some(at)
+    }
+
+    /// Notes go on in each line of text that is indented under the item, or is no entry itself.
+    /// Gives their start, which moves down if the `first` line has none, and their end.
+    #[inline(never)]
+    fn wrapped_lines(&mut self, line: Line, first: Range<usize>) -> (usize, usize) {
+        let (text, bytes) = (self.text, self.text.as_bytes());
+        let Range { mut start, mut end } = first;
         loop {
             let next = Line::read(text, next_line(bytes, end));
-            let Some(wrapped_end) = next.is_text().then(|| wrapped(text, line, &next)).flatten()
-            else {
-                break;
-            };
-            if matches!(&bytes[start..end], [] | [b'\\']) {
+            if !next.is_text() {
+                return (start, end);
+            }
+            let rest = self.marks.rest(next.mark);
+            let is_indented = line.kind == Kind::Item && next.indent(text) > line.indent(text);
+            if !is_indented
+                && next.kind == Kind::Text
+                && head::find(text, next, EntryForm::Line, rest).is_some()
+            {
+                return (start, end);
+            }
+            if matches!(bytes[start..end], [] | [b'\\']) {
                 start = after_separator(text, next.mark);
             }
-            end = wrapped_end;
+            end = rest.end;
         }
     }
-    let span = match start < end {
-        true => start..trim_end(text, start..end),
-        false => trim_end(text, line.mark..end)..trim_end(text, line.mark..end),
-    };
-    match special == end {
-        true => (Text::verbatim(span), end),
-        false => (rewritten.decode(text, span, Syntax::Prose), end),
-    }
-}
 
-/// The end of `next` if it goes on with the entry on `first`: it is indented under an item, or is
-/// no entry itself.
-fn wrapped(text: &str, first: &Line, next: &Line) -> Option<usize> {
-    if first.kind == Kind::Item && next.indent(text) > first.indent(text) {
-        return Some(line_end(text.as_bytes(), next.mark));
-    }
-    find_head(
-        text,
-        &Line {
-            content: next.mark,
-            ..*next
-        },
-        EntryForm::Line,
-    )
-    .err()
-}
-
-/// Finds the link of an entry in any form, or else the end of the line.
-#[inline(always)]
-fn find_head(text: &str, line: &Line, form: EntryForm) -> Result<Head, usize> {
-    let bytes = text.as_bytes();
-    let sign = find(bytes, line.content, |byte| {
-        is_line_end(byte) | (byte == b'[') | (byte == b'/')
-    });
-    if is_line_end(byte_at(bytes, sign)) {
-        return Err(sign);
-    }
-    let end = line_end(bytes, sign);
-    linked(text, line, form, end)
-        .or_else(|| unlinked(text, line, form, end))
-        .ok_or(end)
-}
-
-/// An item counts with the first link on its first line that is no image and has a URL. A line or
-/// heading must start with that link, or with emphasis around it.
-fn linked(text: &str, line: &Line, form: EntryForm, end: usize) -> Option<Head> {
-    let bytes = text.as_bytes();
-    let first = skip(bytes, line.content, |byte| byte == b'*' || byte == b'_');
-    let may_link = match form {
-        EntryForm::Item => find(&bytes[..end], first, |byte| byte == b'[') < end,
-        _ => byte_at(bytes, first) == b'[',
-    };
-    if !may_link {
-        return None;
-    }
-    let first_link = |end| {
-        Links::new(text, line.content..end)
-            .find(|link| link.kind == LinkKind::Inline && !link.url.is_empty())
-    };
-    let link = first_link(end)
-        .or_else(|| gapped_link(&text[..end], first))
-        .or_else(|| {
-            let last_end = Some(wrapped_link_end(text, end))
-                .filter(|&it| it > end && form != EntryForm::Heading)?;
-            first_link(last_end).filter(|link| link.span.start < end && link.flaw.is_none())
-        })?;
-    if form != EntryForm::Item && link.span.start != first {
-        return None;
-    }
-    let notes = after_link(text, line.content..link.span.start, link.span.end);
-    Some(Head {
-        form,
-        link: link.span,
-        name: trim(text, link.name),
-        url: link.url,
-        notes,
-    })
-}
-
-/// `[name] (http…)`, with a space that the author did not mean.
-fn gapped_link(text: &str, open: usize) -> Option<InlineLink> {
-    let bytes = text.as_bytes();
-    let bracket = find(bytes, open, |byte| byte == b']');
-    let parenthesis = (byte_at(bytes, open) == b'[' && bracket < text.len())
-        .then(|| skip_space(text, bracket + 1))?;
-    let is_url = ["(http://", "(https://"]
-        .iter()
-        .any(|it| starts_with_ignore_case(&bytes[parenthesis..], it));
-    let destination = is_url.then(|| destination::strict(bytes, parenthesis))??;
-    let (span, name) = (open..destination.end, open + 1..bracket);
-    Some(InlineLink {
-        kind: LinkKind::Inline,
-        flaw: None,
-        span,
-        name,
-        url: destination.url,
-    })
-}
-
-/// How far a link that is wrapped after `end` may reach. It stops before a line that could open
-/// one too, or a paragraph of `[` lines would be read once for each.
-fn wrapped_link_end(text: &str, mut end: usize) -> usize {
-    let bytes = text.as_bytes();
-    loop {
-        let next = Line::read(text, next_line(bytes, end));
-        if next.kind != Kind::Text
-            || text[next.mark..]
-                .trim_start_matches(EMPHASIS)
-                .starts_with('[')
-        {
-            return end;
+    #[inline(always)]
+    fn record(
+        &mut self,
+        line: Line,
+        head: head::Head,
+        has_escape: bool,
+        rewritten: &mut Rewritten,
+    ) -> Entry {
+        Entry {
+            start: line.mark as u32,
+            link: Span::new(head.link),
+            name: self.text(head.name, Syntax::Prose, has_escape, rewritten),
+            url: self.text(head.url, Syntax::Url, has_escape, rewritten),
+            notes: Text::default(),
+            depth: 0,
+            form: head.form,
         }
-        end = line_end(bytes, next.mark);
     }
-}
 
-/// An item that is `URL` or `Label: URL` may have any notes. On a line without a bullet they need
-/// a separator, or the URL is amid prose.
-fn unlinked(text: &str, line: &Line, form: EntryForm, end: usize) -> Option<Head> {
-    let form = match form {
-        EntryForm::Item => EntryForm::BareItem,
-        EntryForm::Line => EntryForm::BareLine,
-        _ => return None,
-    };
-    let bare = bare::read(text, line.content..end)?;
-    let after = skip(text.as_bytes(), bare.link.end, |byte| {
-        matches!(byte, b'.' | b',' | b';' | b'*' | b'\\')
-    });
-    let after = if text[after..].starts_with('。') {
-        after + '。'.len_utf8()
-    } else {
-        after
-    };
-    let notes = after_separator(text, after);
-    if form == EntryForm::BareLine && notes < end && notes == skip_space(text, after) {
-        return None;
-    }
-    let name = if bare.label.is_empty() {
-        bare.url.clone()
-    } else {
-        bare.label
-    };
-    Some(Head {
-        form,
-        link: bare.link,
-        name,
-        url: bare.url,
-        notes,
-    })
-}
-
-/// Where the notes start after a link that ends at `end`. Emphasis that opens right `before` the
-/// link may close on either side of the separator.
-fn after_link(text: &str, before: Range<usize>, end: usize) -> usize {
-    let opened = before.len() - text[before].trim_end_matches(EMPHASIS).len();
-    let close = |at: usize| {
-        (at + opened).min(skip(text.as_bytes(), at, |byte| {
-            byte == b'*' || byte == b'_'
-        }))
-    };
-    if close(end) > end {
-        return after_separator(text, close(end));
-    }
-    let notes = after_separator(text, end);
-    if text[..notes].ends_with(SEPARATORS) {
-        skip_space(text, close(notes))
-    } else {
-        notes
-    }
-}
-
-/// Skips spaces, one of `:`, `：`, `-`, `–` and `—`, and more spaces.
-#[inline(always)]
-fn after_separator(text: &str, at: usize) -> usize {
-    match text.as_bytes()[at..] {
-        [b':', b' ', b'!'..=b'~', ..] => at + 2,
-        [b'\n', ..] => at,
-        _ => {
-            let at = skip_space(text, at);
-            let rest = text[at..].strip_prefix(SEPARATORS);
-            rest.map_or(at, |rest| skip_space(text, text.len() - rest.len()))
+    /// The text of `range`, decoded if it `may_differ`.
+    #[inline(always)]
+    pub(super) fn text(
+        &mut self,
+        range: Range<usize>,
+        syntax: Syntax,
+        may_differ: bool,
+        rewritten: &mut Rewritten,
+    ) -> Text {
+        match may_differ {
+            true => rewritten.decode(self.text, range, syntax, |from| self.marks.next(from).0),
+            false => Text::verbatim(range),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::document::store::{Rewritten, Text};
 use crate::markdown::blocks::{Block, Blocks};
-use crate::markdown::decode::{Syntax, decode_into};
+use crate::markdown::decode::{Syntax, decode, search};
 use crate::markdown::line::{Kind, Line};
 use crate::markdown::scan::next_line;
 use crate::markdown::space::trim;
@@ -58,10 +58,11 @@ impl Title {
 
 /// Where the H1 lines end that stand directly under the title line, like comments.
 pub(super) fn after_comment_lines(text: &str, title_end: usize) -> usize {
-    Blocks::new(text, next_line(text.as_bytes(), title_end))
-        .take_while(|block| matches!(block.line.kind, Kind::Heading { level: 1, .. }))
-        .last()
-        .map_or(title_end, |block| block.end)
+    let mut blocks = Blocks::new(text, next_line(text.as_bytes(), title_end));
+    let comments = std::iter::from_fn(|| {
+        blocks.next_if(|kind| matches!(kind, Kind::Heading { level: 1, .. }))
+    });
+    comments.last().map_or(title_end, |block| block.end)
 }
 
 /// The blockquote after `from`, with only blank lines and HTML comments before it: the text of its
@@ -71,11 +72,13 @@ pub(super) fn summary(
     from: usize,
     rewritten: &mut Rewritten,
 ) -> Option<(Option<Text>, usize)> {
-    let quoted = Blocks::new(text, next_line(text.as_bytes(), from))
-        .skip_while(|block| matches!(block.line.kind, Kind::Blank | Kind::Comment))
-        .take_while(|block| block.line.kind == Kind::Quote);
+    let mut blocks = Blocks::new(text, next_line(text.as_bytes(), from));
+    while blocks
+        .next_if(|kind| matches!(kind, Kind::Blank | Kind::Comment))
+        .is_some_and(|block| block.line.kind != Kind::Unclosed)
+    {}
     let (mut span, mut end, mut lines) = (None::<Range<usize>>, None, 0);
-    for block in quoted {
+    while let Some(block) = blocks.next_if(|kind| kind == Kind::Quote) {
         let line = trim(text, block.line.content..block.end);
         if !line.is_empty() {
             span = Some(span.map_or(line.start, |span| span.start)..line.end);
@@ -84,7 +87,7 @@ pub(super) fn summary(
         end = Some(block.end);
     }
     let summary = span.map(|span| match lines {
-        1 => rewritten.decode(text, span, Syntax::Prose),
+        1 => rewritten.decode(text, span.clone(), Syntax::Prose, search(&text[..span.end])),
         _ => join(text, span, rewritten),
     });
     Some((summary, end?))
@@ -100,9 +103,7 @@ fn join(text: &str, span: Range<usize>, rewritten: &mut Rewritten) -> Text {
             out.push('\n');
         }
         let line = &text[trim(text, block.line.content..block.end)];
-        if !decode_into(out, line, Syntax::Prose) {
-            out.push_str(line);
-        }
+        out.push_str(&decode(line, Syntax::Prose));
     }
     rewritten.keep(span, start)
 }

@@ -1,8 +1,9 @@
 //! The line parser. The rules that it follows are in `grammar.md`.
 
 mod bare;
-pub(crate) mod entry;
+mod entry;
 mod error;
+mod head;
 mod header;
 mod structure;
 

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::entry;
+use super::entry::Reader;
 use super::header::{self, Title};
 use crate::document::EntryForm;
-use crate::document::store::{Entry, Heading, Span, Store, Text, growth};
+use crate::document::store::{self, Entry, Heading, Span, Store, Text};
 use crate::markdown::blocks::{self, Block, Blocks};
-use crate::markdown::decode::Syntax;
+use crate::markdown::decode::{Syntax, search};
 use crate::markdown::line::{Kind, Line};
 use crate::markdown::scan::next_line;
 use crate::markdown::space::trim;
@@ -55,28 +55,36 @@ impl Parser {
     fn lines(&mut self, text: &str, from: usize) {
         let bytes = text.as_bytes();
         let mut blocks = Blocks::new(text, from);
+        let mut reader = Reader::new(text);
         let mut at = from;
         while at < text.len() {
             let line = Line::read(text, at);
             let end = match line.kind {
                 Kind::Item => {
                     let depth = self.nest(line.indent(text));
-                    self.entry(text, &line, EntryForm::Item, depth)
+                    let (entry, end) =
+                        reader.read(line, EntryForm::Item, &mut self.store.rewritten);
+                    self.push(text, entry, depth);
+                    end
                 }
                 Kind::Blank => line.mark,
                 Kind::Text => {
                     if line.mark == line.start {
                         self.depth = 0;
                     }
-                    self.entry(text, &line, EntryForm::Line, 0)
+                    let (entry, end) =
+                        reader.read(line, EntryForm::Line, &mut self.store.rewritten);
+                    self.push(text, entry, 0);
+                    end
                 }
-                Kind::Heading { .. } => self.heading(text, blocks.finish(line)),
-                Kind::Table => table_end(text, blocks.finish(line)),
-                _ => {
+                Kind::Heading { level, .. } => self.heading(text, line, level, &mut reader),
+                Kind::Table => table_end(text, line, reader.marks.rest(line.mark).end),
+                Kind::Fence | Kind::Comment => {
                     blocks.finish(line);
                     at = blocks.at;
                     continue;
                 }
+                _ => reader.marks.rest(line.content).end,
             };
             at = next_line(bytes, end);
         }
@@ -96,27 +104,27 @@ impl Parser {
         depth as u8
     }
 
-    /// Adds the entry on `line`, if there is one, and gives the end of the last line read.
     #[inline(always)]
-    fn entry(&mut self, text: &str, line: &Line, form: EntryForm, depth: u8) -> usize {
-        let (entry, end) = entry::read(text, line, form, &mut self.store.rewritten);
+    fn push(&mut self, text: &str, entry: Option<Entry>, depth: u8) {
         if let Some(entry) = entry {
-            let entries = &mut self.store.entries;
-            if entries.len() == entries.capacity() {
-                let more = growth(entries.len(), line.start, text.len());
-                entries.reserve_exact(more.max((text.len() - line.start) / 256 + 8));
-            }
-            entries.push(Entry { depth, ..entry });
+            store::push(
+                &mut self.store.entries,
+                Entry { depth, ..entry },
+                entry.start as usize,
+                text.len(),
+                160,
+            );
         }
-        end
     }
 
     /// The first H1 is the title. Each H2 and later H1 opens a section, and the others group its
     /// entries. A heading may be indented three columns more than the title.
-    fn heading(&mut self, text: &str, block: Block) -> usize {
-        let line = block.line;
-        let Kind::Heading { level, .. } = line.kind else {
-            return block.end;
+    #[inline(never)]
+    fn heading(&mut self, text: &str, line: Line, level: u8, reader: &mut Reader<'_>) -> usize {
+        let rest = reader.marks.rest(line.content);
+        let block = Block {
+            line,
+            end: rest.end,
         };
         if line.is_text() || line.indent(text) > self.store.margin + 3 {
             return block.end;
@@ -127,25 +135,41 @@ impl Parser {
                 .map_or(block.end, |title| self.title(text, title));
         }
         let name = line.heading_text(text, block.end);
-        let heading = self.record(text, block, name.clone(), level);
+        let decoded = reader.text(
+            name.clone(),
+            Syntax::Prose,
+            rest.has_escape,
+            &mut self.store.rewritten,
+        );
+        let heading = self.record(block, decoded, level);
         let headings = if level <= 2 {
             &mut self.store.sections
         } else {
             &mut self.store.subheadings
         };
-        if headings.is_empty() {
-            headings.reserve(8);
-        }
-        headings.push(heading);
-        if text[name.clone()].starts_with(['[', '*', '_']) {
-            self.entry(&text[..name.end], &line, EntryForm::Heading, 0);
+        store::push(
+            headings,
+            heading,
+            line.start,
+            text.len(),
+            (text.len() / 16).max(256),
+        );
+        if rest.has_bracket {
+            let entry = reader.read_heading(line, name.end, &mut self.store.rewritten);
+            self.push(text, entry, 0);
         }
         block.end
     }
 
     /// Reads the title, its comment lines and the summary, and gives their end.
     fn title(&mut self, text: &str, title: Title) -> usize {
-        self.store.title = Some(self.record(text, title.block, title.name, 1));
+        let name = self.store.rewritten.decode(
+            text,
+            title.name,
+            Syntax::Prose,
+            search(&text[..title.block.end]),
+        );
+        self.store.title = Some(self.record(title.block, name, 1));
         self.store.margin = title.block.line.indent(text);
         self.header_end = title.block.end;
         let mut end = header::after_comment_lines(text, title.block.end);
@@ -157,10 +181,10 @@ impl Parser {
         end
     }
 
-    fn record(&mut self, text: &str, block: Block, name: Range<usize>, level: u8) -> Heading {
+    fn record(&self, block: Block, name: Text, level: u8) -> Heading {
         Heading {
             span: Span::new(block.line.mark..block.end),
-            name: self.store.rewritten.decode(text, name, Syntax::Prose),
+            name,
             level,
             first_entry: self.store.entries.len() as u32,
         }
@@ -210,14 +234,14 @@ impl Parser {
 }
 
 /// The end of a table's row. Under `--- | ---`, rows need not start with `|`.
-fn table_end(text: &str, row: Block) -> usize {
-    if text[row.line.mark..].starts_with('|') {
-        return row.end;
+fn table_end(text: &str, row: Line, end: usize) -> usize {
+    if text[row.mark..].starts_with('|') {
+        return end;
     }
-    Blocks::new(text, next_line(text.as_bytes(), row.end))
+    Blocks::new(text, next_line(text.as_bytes(), end))
         .take_while(|next| {
             next.line.kind == Kind::Text && text[next.line.mark..next.end].contains('|')
         })
         .last()
-        .map_or(row.end, |last| last.end)
+        .map_or(end, |last| last.end)
 }

@@ -1,0 +1,171 @@
+//! The part of an entry before its notes, in each form that people write.
+
+use std::ops::Range;
+
+use super::bare;
+use crate::document::EntryForm;
+use crate::document::label::{EMPHASIS, SEPARATORS};
+use crate::markdown::destination;
+use crate::markdown::inline::{InlineLink, LinkKind, Links};
+use crate::markdown::line::{Kind, Line};
+use crate::markdown::marks::Rest;
+use crate::markdown::scan::{self, byte_at, line_end, next_line, skip, starts_with_ignore_case};
+use crate::markdown::space::{skip_space, trim};
+
+pub(super) struct Head {
+    pub(super) form: EntryForm,
+    pub(super) link: Range<usize>,
+    pub(super) name: Range<usize>,
+    pub(super) url: Range<usize>,
+    /// Where the notes start.
+    pub(super) notes: usize,
+}
+
+/// Finds the link or else the bare URL that makes `line` an entry. `form` is `Item` or `Line`.
+#[inline(always)]
+pub(super) fn find(text: &str, line: Line, form: EntryForm, rest: Rest) -> Option<Head> {
+    if rest.has_bracket
+        && let Some(head) = linked(text, line, form, rest.end)
+    {
+        return Some(head);
+    }
+    rest.has_slashes
+        .then(|| unlinked(text, line, form, rest.end))?
+}
+
+/// An item counts with the first link on its first line that is no image and has a URL. A line or
+/// heading must start with that link, or with emphasis around it.
+pub(super) fn linked(text: &str, line: Line, form: EntryForm, end: usize) -> Option<Head> {
+    let bytes = text.as_bytes();
+    let first = skip(bytes, line.content, |byte| byte == b'*' || byte == b'_');
+    if form != EntryForm::Item && byte_at(bytes, first) != b'[' {
+        return None;
+    }
+    let first_link = |end| {
+        Links::new(text, line.content..end)
+            .find(|link| link.kind == LinkKind::Inline && !link.url.is_empty())
+    };
+    let link = first_link(end)
+        .or_else(|| gapped_link(&text[..end], first))
+        .or_else(|| {
+            let last_end = Some(wrapped_link_end(text, end)).filter(|&it| it > end)?;
+            first_link(last_end).filter(|link| link.span.start < end && link.flaw.is_none())
+        })?;
+    if form != EntryForm::Item && link.span.start != first {
+        return None;
+    }
+    let notes = after_link(text, line.content..link.span.start, link.span.end);
+    Some(Head {
+        form,
+        link: link.span,
+        name: trim(text, link.name),
+        url: link.url,
+        notes,
+    })
+}
+
+/// `[name] (http…)`, with a space that the author did not mean.
+fn gapped_link(text: &str, open: usize) -> Option<InlineLink> {
+    let bytes = text.as_bytes();
+    let bracket = scan::find(bytes, open, |byte| byte == b']');
+    let parenthesis = (byte_at(bytes, open) == b'[' && bracket < text.len())
+        .then(|| skip_space(text, bracket + 1))?;
+    let is_url = ["(http://", "(https://"]
+        .iter()
+        .any(|it| starts_with_ignore_case(&bytes[parenthesis..], it));
+    let destination = is_url.then(|| destination::strict(bytes, parenthesis))??;
+    let (span, name) = (open..destination.end, open + 1..bracket);
+    Some(InlineLink {
+        kind: LinkKind::Inline,
+        flaw: None,
+        span,
+        name,
+        url: destination.url,
+    })
+}
+
+/// How far a link that is wrapped after `end` may reach. It stops before a line that could open
+/// one too, or a paragraph of `[` lines would be read once for each.
+fn wrapped_link_end(text: &str, mut end: usize) -> usize {
+    let bytes = text.as_bytes();
+    loop {
+        let next = Line::read(text, next_line(bytes, end));
+        if next.kind != Kind::Text
+            || text[next.mark..]
+                .trim_start_matches(EMPHASIS)
+                .starts_with('[')
+        {
+            return end;
+        }
+        end = line_end(bytes, next.mark);
+    }
+}
+
+/// An item that is `URL` or `Label: URL` may have any notes. On a line without a bullet they need
+/// a separator, or the URL is amid prose.
+fn unlinked(text: &str, line: Line, form: EntryForm, end: usize) -> Option<Head> {
+    let form = if form == EntryForm::Item {
+        EntryForm::BareItem
+    } else {
+        EntryForm::BareLine
+    };
+    let bare = bare::read(text, line.content..end)?;
+    let after = skip(text.as_bytes(), bare.link.end, |byte| {
+        matches!(byte, b'.' | b',' | b';' | b'*' | b'\\')
+    });
+    let after = if text[after..].starts_with('。') {
+        after + '。'.len_utf8()
+    } else {
+        after
+    };
+    let notes = after_separator(text, after);
+    if form == EntryForm::BareLine && notes < end && notes == skip_space(text, after) {
+        return None;
+    }
+    let name = if bare.label.is_empty() {
+        bare.url.clone()
+    } else {
+        bare.label
+    };
+    Some(Head {
+        form,
+        link: bare.link,
+        name,
+        url: bare.url,
+        notes,
+    })
+}
+
+/// Where the notes start after a link that ends at `end`. Emphasis that opens right `before` the
+/// link may close on either side of the separator.
+fn after_link(text: &str, before: Range<usize>, end: usize) -> usize {
+    let opened = before.len() - text[before].trim_end_matches(EMPHASIS).len();
+    let close = |at: usize| {
+        (at + opened).min(skip(text.as_bytes(), at, |byte| {
+            byte == b'*' || byte == b'_'
+        }))
+    };
+    if close(end) > end {
+        return after_separator(text, close(end));
+    }
+    let notes = after_separator(text, end);
+    if text[..notes].ends_with(SEPARATORS) {
+        skip_space(text, close(notes))
+    } else {
+        notes
+    }
+}
+
+/// Skips spaces, one of `:`, `：`, `-`, `–` and `—`, and more spaces.
+#[inline(always)]
+pub(super) fn after_separator(text: &str, at: usize) -> usize {
+    match text.as_bytes()[at..] {
+        [b':', b' ', b'!'..=b'~', ..] => at + 2,
+        [b'\n', ..] => at,
+        _ => {
+            let at = skip_space(text, at);
+            let rest = text[at..].strip_prefix(SEPARATORS);
+            rest.map_or(at, |rest| skip_space(text, text.len() - rest.len()))
+        }
+    }
+}
