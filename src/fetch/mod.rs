@@ -1,1 +1,30 @@
-//! Requests.
+#![doc = include_str!("manual.md")]
+
+mod blocking;
+mod download;
+mod error;
+mod exchange;
+mod folder;
+mod future;
+mod header;
+pub(crate) mod location;
+mod machine;
+mod options;
+mod page;
+mod policy;
+mod session;
+
+pub use blocking::{run, run_serial};
+pub use download::Download;
+pub use error::{Error, ErrorKind};
+pub use exchange::{Fetch, Request, Response};
+pub use folder::Folder;
+pub use future::{run_async, run_async_with_sleep};
+pub use machine::{Machine, Step};
+pub use options::{Event, InvalidHeader, Options, Progress};
+pub use policy::is_public;
+
+pub(crate) use exchange::{Purpose, check_size};
+pub(crate) use folder::regular_file;
+pub(crate) use page::Page;
+pub(crate) use session::Session;

@@ -1,0 +1,202 @@
+//! One HTTP exchange: what a fetcher is given and what it returns.
+
+use std::fmt;
+use std::io::Read;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::{Error, ErrorKind, policy};
+use crate::Url;
+
+/// A blocking HTTP client. Closures that take a `&Request` are fetchers too.
+///
+/// The [module's page](super#writing-a-fetcher) says what a fetcher must do.
+pub trait Fetch {
+    /// Makes one GET request, and follows no redirect. An error status is a [`Response`].
+    fn fetch(&self, request: &Request) -> Result<Response, Error>;
+}
+
+impl<F: Fn(&Request) -> Result<Response, Error>> Fetch for F {
+    fn fetch(&self, request: &Request) -> Result<Response, Error> {
+        self(request)
+    }
+}
+
+/// What a request is for. It sets `Accept`, and which files a folder serves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// A web page, for the links in its head.
+    Page,
+    /// An index or a document: Markdown if there is any.
+    Text,
+    Image,
+    /// Only whether something is there.
+    Existence,
+}
+
+impl Purpose {
+    pub(super) fn accept(self) -> &'static str {
+        match self {
+            Purpose::Page => "text/html, */*;q=0.8",
+            Purpose::Text | Purpose::Existence => {
+                "text/markdown, text/plain;q=0.9, text/html;q=0.8, */*;q=0.7"
+            }
+            Purpose::Image => "image/*, */*;q=0.8",
+        }
+    }
+}
+
+/// A GET request that a [`Machine`](super::Machine) wants made.
+#[derive(Clone)]
+pub struct Request {
+    pub(super) id: u64,
+    pub(super) url: Url,
+    pub(super) purpose: Purpose,
+    pub(super) headers: Arc<[(String, String)]>,
+    pub(super) max_bytes: usize,
+    pub(super) timeout: Duration,
+    pub(super) delay: Option<Duration>,
+    pub(super) allows_private: bool,
+    /// The machine's flag, which is set when it ends, and the caller's.
+    pub(super) cancel: [Option<Arc<AtomicBool>>; 2],
+}
+
+impl Request {
+    /// The number under which the machine takes the result.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// The URL, without credentials or fragment.
+    pub fn url(&self) -> &Url {
+        &self.url
+    }
+
+    /// The headers to send: `Accept`, `User-Agent`, and for the start origin the caller's own.
+    pub fn headers(&self) -> impl Iterator<Item = (&str, &str)> {
+        let given = || self.headers.iter().map(|(name, value)| (&**name, &**value));
+        let agent = concat!("llms-txt/", env!("CARGO_PKG_VERSION"));
+        [("Accept", self.purpose.accept()), ("User-Agent", agent)]
+            .into_iter()
+            .filter(move |(default, _)| !given().any(|(name, _)| name.eq_ignore_ascii_case(default)))
+            .chain(given())
+    }
+
+    /// The most bytes that the body may have, after decompression.
+    pub fn max_bytes(&self) -> usize {
+        self.max_bytes
+    }
+
+    /// The time for the whole exchange, up to the body's last byte.
+    pub fn timeout(&self) -> Duration {
+        self.timeout
+    }
+
+    /// For a retry, how long the driver waits before it calls the fetcher. A driver that cannot
+    /// wait answers with [`ErrorKind::Cancelled`], and the server's refusal stands.
+    pub fn delay(&self) -> Option<Duration> {
+        self.delay
+    }
+
+    /// Whether the origin is allowed by name, so that its address need not be public.
+    pub fn allows_private(&self) -> bool {
+        self.allows_private
+    }
+
+    /// Whether the result is no longer wanted.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.iter().flatten().any(|flag| flag.load(Ordering::Relaxed))
+    }
+
+    /// Applies the address policy to the addresses that the host resolved to. Connect only to
+    /// those, since a second lookup may give others.
+    pub fn check_addresses(&self, addresses: impl IntoIterator<Item = IpAddr>) -> Result<(), Error> {
+        match addresses.into_iter().find(|&address| !policy::is_public(address)) {
+            Some(address) if !self.allows_private => {
+                let reason = format!("resolves to {address}, which is not a public address");
+                Err(policy::refusal(&self.url, &reason))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Fails if a body of `length` bytes is past [`max_bytes`](Self::max_bytes).
+    pub fn check_size(&self, length: usize) -> Result<(), Error> {
+        check_size(length, self.max_bytes, "max_response_bytes")
+    }
+
+    /// Reads a body, and gives up as soon as it is past [`max_bytes`](Self::max_bytes).
+    pub fn read_body(&self, reader: impl Read) -> Result<Vec<u8>, Error> {
+        let mut body = Vec::new();
+        reader.take((self.max_bytes as u64).saturating_add(1)).read_to_end(&mut body)?;
+        self.check_size(body.len())?;
+        Ok(body)
+    }
+}
+
+pub(crate) fn check_size(length: usize, limit: usize, setting: &str) -> Result<(), Error> {
+    if length > limit {
+        let detail = format_args!("over {limit} bytes; `{setting}` raises the limit");
+        return Err(Error::new(ErrorKind::TooLarge, detail));
+    }
+    Ok(())
+}
+
+/// Leaves out the headers, which may be secret.
+impl fmt::Debug for Request {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut request = f.debug_struct("Request");
+        request.field("id", &self.id).field("url", &self.url).finish_non_exhaustive()
+    }
+}
+
+/// What a server answered, whatever the status.
+#[derive(Clone)]
+#[must_use]
+pub struct Response {
+    pub(super) status: u16,
+    pub(super) headers: Vec<(String, String)>,
+    pub(super) body: Vec<u8>,
+    pub(super) final_url: Option<Url>,
+}
+
+impl Response {
+    /// A response without headers. The body is decompressed, but not decoded.
+    pub fn new(status: u16, body: impl Into<Vec<u8>>) -> Response {
+        Response { status, headers: Vec::new(), body: body.into(), final_url: None }
+    }
+
+    /// Adds headers. A name may repeat, and a value that is not UTF-8 is left out.
+    pub fn with_headers<N: AsRef<str>, V: AsRef<[u8]>>(
+        mut self,
+        headers: impl IntoIterator<Item = (N, V)>,
+    ) -> Response {
+        self.headers.extend(headers.into_iter().filter_map(|(name, value)| {
+            let value = str::from_utf8(value.as_ref()).ok()?;
+            Some((name.as_ref().to_ascii_lowercase(), value.trim().to_owned()))
+        }));
+        self
+    }
+
+    /// For a client that cannot help following redirects, such as a browser: where it ended.
+    /// If the policy denies that URL, the body is discarded.
+    pub fn with_final_url(self, url: Url) -> Response {
+        Response { final_url: Some(url), ..self }
+    }
+
+    /// The values of the header `name`, which is given in lower case.
+    pub(super) fn values(&self, name: &'static str) -> impl Iterator<Item = &str> {
+        let named = self.headers.iter().filter(move |header| header.0 == name);
+        named.map(|header| header.1.as_str())
+    }
+}
+
+/// Leaves out the headers, which may hold cookies.
+impl fmt::Debug for Response {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut response = f.debug_struct("Response");
+        response.field("status", &self.status).field("bytes", &self.body.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,140 @@
+//! A resource that has loaded, and what it turned out to be.
+
+use std::borrow::Cow;
+
+use super::{Error, ErrorKind, Response, header, location};
+use crate::Url;
+use crate::html::{self, Head, Link};
+use crate::markdown::{scan::find, sniff};
+
+/// The body of a successful response, at the end of its redirects.
+pub(crate) struct Page {
+    pub(crate) url: Url,
+    body: Result<String, std::string::FromUtf8Error>,
+    content_type: String,
+    /// There is one if the body is HTML.
+    head: Option<Head>,
+    header_links: Vec<Link>,
+}
+
+/// A link in a page's head or `Link` header.
+pub(crate) struct Relation<'a> {
+    link: &'a Link,
+    pub(crate) in_header: bool,
+}
+
+impl Relation<'_> {
+    pub(crate) fn is_markdown(&self) -> bool {
+        let types = ["text/markdown", "text/x-markdown"];
+        self.link.media_type.as_ref().is_some_and(|name| header::has_media_type(name, &types))
+    }
+
+    /// The last segment of the target's path, as written.
+    pub(crate) fn file_name(&self) -> &str {
+        let path = self.link.href.split(['?', '#']).next().unwrap_or_default();
+        path.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+impl Page {
+    pub(super) fn new(url: Url, mut response: Response) -> Page {
+        let content_type = response.values("content-type").next().unwrap_or_default().to_owned();
+        let header_links = response.values("link").flat_map(header::links).collect();
+        response.body.shrink_to_fit();
+        let body = String::from_utf8(response.body);
+        let mut page = Page { url, body, content_type, head: None, header_links };
+        if let Ok(text) = &page.body
+            && is_html(text, page.claims_html())
+        {
+            page.head = Some(html::head(text));
+        }
+        page
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.body.as_ref().map_or_else(|error| error.as_bytes().len(), String::len)
+    }
+
+    pub(crate) fn content_type(&self) -> &str {
+        &self.content_type
+    }
+
+    fn claims_html(&self) -> bool {
+        header::has_media_type(self.content_type(), &["text/html", "application/xhtml+xml"])
+    }
+
+    /// The body decides. The content type only speaks for a body that is empty or unreadable.
+    pub(crate) fn is_html(&self) -> bool {
+        self.head.is_some() || self.claims_html() && self.body.as_ref().map_or(true, String::is_empty)
+    }
+
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
+        self.body.map_or_else(|error| error.into_bytes(), String::into_bytes)
+    }
+
+    /// The body, unless it is binary or not UTF-8.
+    pub(crate) fn into_text(self) -> Result<String, Error> {
+        let error = match self.body {
+            Ok(text) if !looks_binary(text.as_bytes(), |byte| byte == 0) => return Ok(text),
+            Err(error) if !looks_binary(error.as_bytes(), |byte| (byte < 9) | (byte == 0x1A)) => {
+                let at = error.utf8_error().valid_up_to();
+                Error::new(ErrorKind::NotUtf8, format_args!("at byte {at}"))
+            }
+            _ => ErrorKind::Binary.into(),
+        };
+        Err(error.at(&self.url))
+    }
+
+    /// What the links in the body resolve against.
+    pub(crate) fn base(&self) -> Cow<'_, Url> {
+        let base = self.head.as_ref().and_then(|head| head.base.as_ref());
+        let base = base.and_then(|base| location::resolve(Some(&self.url), base).ok());
+        base.map_or(Cow::Borrowed(&self.url), Cow::Owned)
+    }
+
+    /// Where a meta refresh leads, unless that is the page itself.
+    pub(super) fn refresh(&self) -> Option<&str> {
+        let target = self.head.as_ref()?.refresh.as_deref()?;
+        let stays = self.base().join(target).is_ok_and(|url| url.identity() == self.url.as_str());
+        (!stays).then_some(target)
+    }
+
+    /// The first `count` links of the relation `rel` that are `wanted`, with their targets:
+    /// elements, then headers. Those that are no http(s) URL are left out.
+    pub(crate) fn related(
+        &self,
+        rel: &str,
+        count: usize,
+        wanted: impl Fn(&Relation<'_>) -> bool,
+    ) -> Vec<(Url, Relation<'_>)> {
+        let base = self.base();
+        let elements = self.head.iter().flat_map(|head| &head.links).map(|link| (link, false));
+        elements
+            .chain(self.header_links.iter().map(|link| (link, true)))
+            .filter(|(link, _)| link.rel.split_ascii_whitespace().any(|name| name.eq_ignore_ascii_case(rel)))
+            .map(|(link, in_header)| Relation { link, in_header })
+            .filter(wanted)
+            .filter_map(|relation| {
+                let base = if relation.in_header { &self.url } else { &*base };
+                let url = location::resolve(Some(base), &relation.link.href).ok()?;
+                Some((url.without_fragment(), relation))
+            })
+            .take(count)
+            .collect()
+    }
+}
+
+/// Servers call Markdown `text/html` and HTML `text/plain`, and Markdown may open with a tag. So a
+/// whole HTML document is one under any name, and a fragment only if the server agrees.
+fn is_html(text: &str, claimed: bool) -> bool {
+    sniff::is_html(text) || claimed && sniff::after_prologue(text).starts_with('<')
+}
+
+/// As in Git, the start decides. UTF-16 is full of zeros, but is text in the wrong encoding.
+fn looks_binary(bytes: &[u8], is_sign: impl Fn(u8) -> bool) -> bool {
+    let start = &bytes[..bytes.len().min(8000)];
+    match start {
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => false,
+        _ => start.starts_with(b"%PDF-") || find(start, 0, is_sign) < start.len(),
+    }
+}
