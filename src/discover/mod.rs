@@ -1,1 +1,128 @@
-//! Discovery.
+//! Finds the `llms.txt` that covers a page.
+//!
+//! ```
+//! use llms_txt::discover::discover;
+//! use llms_txt::fetch::{Request, Response};
+//!
+//! let client = |request: &Request| Ok(match request.url().path() {
+//!     "/docs/llms.txt" => Response::new(200, "# Docs\n"),
+//!     _ => Response::new(404, ""),
+//! });
+//! let index = discover("https://example.com/docs/guide/install", &client)?.into_index()?;
+//! assert_eq!(index.url().unwrap().as_str(), "https://example.com/docs/llms.txt");
+//! assert_eq!(index.document().title(), Some("Docs"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Where it looks
+//!
+//! 1. At the URL itself, if that names an `llms.txt`.
+//! 2. Where the page points with `rel="describedby"`, in a `<link>` and then in its `Link` header.
+//!    The target must end in `llms.txt` or have a Markdown `type`. `rel="llms-txt"` comes next.
+//! 3. In each directory from the page's own outward, after the page's redirects. A last segment
+//!    without an extension is tried as a directory first.
+//! 4. At the root, which always has a place within [`Options::max_candidates`].
+//!
+//! The first text with a title wins, whatever its content type; HTML, JSON and robots.txt never
+//! do. A list of links without a title is the last resort. A page that fails to load does not stop
+//! the search. `llms-full.txt` is sought beside the index, and then at the root.
+//!
+//! Places are probed side by side, the first few while the page is still loading. The order above
+//! decides, never the order of the responses, and a probe that came to nothing is not reported
+//! unless it could have won.
+
+mod index;
+mod machine;
+mod places;
+
+use std::fmt;
+
+pub(crate) use index::{FULL, INDEX};
+pub use index::{Index, Method};
+pub use machine::Discovery;
+
+use crate::fetch::{self, Error, Fetch, Options};
+use crate::{Url, UrlError};
+
+/// Finds the index that covers the page at `url`, with the default [`Options`].
+/// [`Discovery`] takes others.
+pub fn discover(url: &str, fetcher: &(impl Fetch + Sync + ?Sized)) -> Result<Discovered, UrlError> {
+    Ok(fetch::run(
+        Discovery::new(&Url::parse(url)?, &Options::new()),
+        fetcher,
+    ))
+}
+
+/// What discovery found. The index and the full text are each present or not on their own.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Discovered {
+    /// The index that covers the page.
+    pub index: Option<Index>,
+    /// The final URL and the text of `llms-full.txt`.
+    pub full_text: Option<(Url, String)>,
+    /// What was asked for and how it went, in order of precedence.
+    pub attempts: Vec<Attempt>,
+}
+
+impl Discovered {
+    /// The index, or an error that lists the attempts.
+    pub fn into_index(self) -> Result<Index, NotFound> {
+        self.index.ok_or(NotFound {
+            attempts: self.attempts,
+        })
+    }
+}
+
+/// One URL that discovery asked for. It displays as the URL and the outcome.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Attempt {
+    /// The URL before any redirect.
+    pub url: Url,
+    /// Why it was asked for.
+    pub sought: Sought,
+    /// Why it was of no use.
+    pub error: Option<Error>,
+}
+
+/// What an [`Attempt`] was after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sought {
+    /// The start page, for its links.
+    Page,
+    /// The index.
+    Index(Method),
+    /// `llms-full.txt`.
+    FullText,
+}
+
+impl fmt::Display for Attempt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.error {
+            None => write!(f, "{}: loaded", self.url),
+            Some(error) if error.location() == Some(self.url.as_str()) => write!(f, "{error}"),
+            Some(error) => write!(f, "{} -> {error}", self.url),
+        }
+    }
+}
+
+/// Discovery found no index. It displays each attempt on a line of its own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NotFound {
+    /// What was asked for, and why it failed.
+    pub attempts: Vec<Attempt>,
+}
+
+impl fmt::Display for NotFound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("no llms.txt found; tried:")?;
+        self.attempts
+            .iter()
+            .try_for_each(|attempt| write!(f, "\n  {attempt}"))
+    }
+}
+
+impl std::error::Error for NotFound {}

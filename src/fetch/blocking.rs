@@ -35,7 +35,9 @@ pub fn run<M: Machine>(mut machine: M, fetcher: &(impl Fetch + Sync + ?Sized)) -
         loop {
             match machine.step() {
                 Step::Fetch(request) => {
-                    if workers == in_flight && thread::Builder::new().spawn_scoped(scope, work).is_ok() {
+                    if workers == in_flight
+                        && thread::Builder::new().spawn_scoped(scope, work).is_ok()
+                    {
                         workers += 1;
                     }
                     if workers == 0 {

@@ -28,7 +28,10 @@ impl Download {
     pub fn new(url: &Url, options: &Options) -> Download {
         let mut session = Session::new(options, Some(url), None);
         session.load((), url.clone(), Purpose::Text);
-        Download { session, result: Err(Error::from(ErrorKind::Cancelled).at(url)) }
+        Download {
+            session,
+            result: Err(Error::from(ErrorKind::Cancelled).at(url)),
+        }
     }
 
     fn settle(&mut self) {

@@ -58,7 +58,12 @@ pub struct Error {
 impl Error {
     /// An error whose message ends in `detail`.
     pub fn new(kind: ErrorKind, detail: impl fmt::Display) -> Error {
-        Error { kind, location: None, status: None, detail: detail.to_string() }
+        Error {
+            kind,
+            location: None,
+            status: None,
+            detail: detail.to_string(),
+        }
     }
 
     /// A failed exchange, as in `client.get(url).map_err(Error::transport)?`.
@@ -86,7 +91,10 @@ impl Error {
             404 | 410 => ErrorKind::Absent,
             _ => ErrorKind::Refused,
         };
-        Error { status: Some(status), ..Error::new(kind, format_args!("HTTP {status}")) }
+        Error {
+            status: Some(status),
+            ..Error::new(kind, format_args!("HTTP {status}"))
+        }
     }
 
     pub(crate) fn at(self, url: &Url) -> Error {
@@ -94,7 +102,10 @@ impl Error {
     }
 
     pub(crate) fn at_link(self, link: &str) -> Error {
-        Error { location: Some(location::redact(link).into_owned()), ..self }
+        Error {
+            location: Some(location::redact(link).into_owned()),
+            ..self
+        }
     }
 
     /// The message without the location.

@@ -80,7 +80,9 @@ impl Request {
         let agent = concat!("llms-txt/", env!("CARGO_PKG_VERSION"));
         [("Accept", self.purpose.accept()), ("User-Agent", agent)]
             .into_iter()
-            .filter(move |(default, _)| !given().any(|(name, _)| name.eq_ignore_ascii_case(default)))
+            .filter(move |(default, _)| {
+                !given().any(|(name, _)| name.eq_ignore_ascii_case(default))
+            })
             .chain(given())
     }
 
@@ -107,13 +109,22 @@ impl Request {
 
     /// Whether the result is no longer wanted.
     pub fn is_cancelled(&self) -> bool {
-        self.cancel.iter().flatten().any(|flag| flag.load(Ordering::Relaxed))
+        self.cancel
+            .iter()
+            .flatten()
+            .any(|flag| flag.load(Ordering::Relaxed))
     }
 
     /// Applies the address policy to the addresses that the host resolved to. Connect only to
     /// those, since a second lookup may give others.
-    pub fn check_addresses(&self, addresses: impl IntoIterator<Item = IpAddr>) -> Result<(), Error> {
-        match addresses.into_iter().find(|&address| !policy::is_public(address)) {
+    pub fn check_addresses(
+        &self,
+        addresses: impl IntoIterator<Item = IpAddr>,
+    ) -> Result<(), Error> {
+        match addresses
+            .into_iter()
+            .find(|&address| !policy::is_public(address))
+        {
             Some(address) if !self.allows_private => {
                 let reason = format!("resolves to {address}, which is not a public address");
                 Err(policy::refusal(&self.url, &reason))
@@ -130,7 +141,9 @@ impl Request {
     /// Reads a body, and gives up as soon as it is past [`max_bytes`](Self::max_bytes).
     pub fn read_body(&self, reader: impl Read) -> Result<Vec<u8>, Error> {
         let mut body = Vec::new();
-        reader.take((self.max_bytes as u64).saturating_add(1)).read_to_end(&mut body)?;
+        reader
+            .take((self.max_bytes as u64).saturating_add(1))
+            .read_to_end(&mut body)?;
         self.check_size(body.len())?;
         Ok(body)
     }
@@ -148,7 +161,10 @@ pub(crate) fn check_size(length: usize, limit: usize, setting: &str) -> Result<(
 impl fmt::Debug for Request {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut request = f.debug_struct("Request");
-        request.field("id", &self.id).field("url", &self.url).finish_non_exhaustive()
+        request
+            .field("id", &self.id)
+            .field("url", &self.url)
+            .finish_non_exhaustive()
     }
 }
 
@@ -165,7 +181,12 @@ pub struct Response {
 impl Response {
     /// A response without headers. The body is decompressed, but not decoded.
     pub fn new(status: u16, body: impl Into<Vec<u8>>) -> Response {
-        Response { status, headers: Vec::new(), body: body.into(), final_url: None }
+        Response {
+            status,
+            headers: Vec::new(),
+            body: body.into(),
+            final_url: None,
+        }
     }
 
     /// Adds headers. A name may repeat, and a value that is not UTF-8 is left out.
@@ -173,17 +194,21 @@ impl Response {
         mut self,
         headers: impl IntoIterator<Item = (N, V)>,
     ) -> Response {
-        self.headers.extend(headers.into_iter().filter_map(|(name, value)| {
-            let value = str::from_utf8(value.as_ref()).ok()?;
-            Some((name.as_ref().to_ascii_lowercase(), value.trim().to_owned()))
-        }));
+        self.headers
+            .extend(headers.into_iter().filter_map(|(name, value)| {
+                let value = str::from_utf8(value.as_ref()).ok()?;
+                Some((name.as_ref().to_ascii_lowercase(), value.trim().to_owned()))
+            }));
         self
     }
 
     /// For a client that cannot help following redirects, such as a browser: where it ended.
     /// If the policy denies that URL, the body is discarded.
     pub fn with_final_url(self, url: Url) -> Response {
-        Response { final_url: Some(url), ..self }
+        Response {
+            final_url: Some(url),
+            ..self
+        }
     }
 
     /// The values of the header `name`, which is given in lower case.
@@ -197,6 +222,9 @@ impl Response {
 impl fmt::Debug for Response {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut response = f.debug_struct("Response");
-        response.field("status", &self.status).field("bytes", &self.body.len()).finish_non_exhaustive()
+        response
+            .field("status", &self.status)
+            .field("bytes", &self.body.len())
+            .finish_non_exhaustive()
     }
 }

@@ -9,7 +9,9 @@ use super::{Error, ErrorKind, Fetch, Purpose, Request, Response};
 use crate::Url;
 
 const TEXT: &[&str] = &["md", "markdown", "txt"];
-const IMAGES: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "avif", "svg", "bmp", "ico"];
+const IMAGES: &[&str] = &[
+    "png", "jpg", "jpeg", "gif", "webp", "avif", "svg", "bmp", "ico",
+];
 
 /// A fetcher that serves `.md`, `.markdown` and `.txt` files from beneath one folder, and for an
 /// export their images.
@@ -40,7 +42,10 @@ pub struct Folder {
 impl Folder {
     /// Serves the files beneath `root`.
     pub fn new(root: impl Into<PathBuf>) -> Folder {
-        Folder { root: root.into(), bases: vec![location::folder_root()] }
+        Folder {
+            root: root.into(),
+            bases: vec![location::folder_root()],
+        }
     }
 
     /// Also answers for the URLs in and beneath the directory of `base`, which ends at its last `/`.
@@ -52,7 +57,9 @@ impl Folder {
     /// Leaves web URLs to `other` if the folder has no file for them.
     pub fn or<F: Fetch>(self, other: F) -> impl Fetch {
         move |request: &Request| match self.fetch(request) {
-            Err(error) if error.kind() == ErrorKind::Absent && !location::is_local(&request.url) => {
+            Err(error)
+                if error.kind() == ErrorKind::Absent && !location::is_local(&request.url) =>
+            {
                 other.fetch(request)
             }
             result => result,
@@ -65,7 +72,10 @@ impl Folder {
         with_extension.push(".html");
         let found = regular_file(&self.root, path).or_else(|error| {
             let pages = [path.join("index.html"), with_extension.into()];
-            pages.iter().find_map(|page| regular_file(&self.root, page).ok()).ok_or(error)
+            pages
+                .iter()
+                .find_map(|page| regular_file(&self.root, page).ok())
+                .ok_or(error)
         })?;
         let html = has_extension(&found, &["html", "htm"]).then_some(("content-type", "text/html"));
         Ok(Response::new(200, "").with_headers(html))
@@ -75,7 +85,10 @@ impl Folder {
 impl Fetch for Folder {
     fn fetch(&self, request: &Request) -> Result<Response, Error> {
         let url = &request.url;
-        let path = self.bases.iter().find_map(|base| location::path_beneath(base, url));
+        let path = self
+            .bases
+            .iter()
+            .find_map(|base| location::path_beneath(base, url));
         let path = path.ok_or_else(|| Error::new(ErrorKind::Absent, "it is not in the folder"))?;
         // What the folder may not serve is an error in a local link, but the web may have it.
         let unserved = |error: Error| match location::is_local(url) {
@@ -88,7 +101,12 @@ impl Fetch for Folder {
             Purpose::Image => IMAGES,
             Purpose::Page | Purpose::Text => TEXT,
         };
-        let wrong_type = || denied(format_args!("a folder serves only .{}", extensions.join(", .")));
+        let wrong_type = || {
+            denied(format_args!(
+                "a folder serves only .{}",
+                extensions.join(", .")
+            ))
+        };
         if !has_extension(&path, extensions) {
             return Err(unserved(wrong_type()));
         }
@@ -103,7 +121,9 @@ impl Fetch for Folder {
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let extension = path.extension().unwrap_or_default();
-    extensions.iter().any(|name| extension.eq_ignore_ascii_case(name))
+    extensions
+        .iter()
+        .any(|name| extension.eq_ignore_ascii_case(name))
 }
 
 /// The real path of `relative`, if that is a regular file beneath `root`. Opening anything else,
@@ -111,9 +131,9 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 pub(crate) fn regular_file(root: &Path, relative: &Path) -> Result<PathBuf, Error> {
     let real = |path: &Path| {
         path.canonicalize().map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory | io::ErrorKind::InvalidFilename => {
-                Error::new(ErrorKind::Absent, "no such file")
-            }
+            io::ErrorKind::NotFound
+            | io::ErrorKind::NotADirectory
+            | io::ErrorKind::InvalidFilename => Error::new(ErrorKind::Absent, "no such file"),
             _ => error.into(),
         })
     };

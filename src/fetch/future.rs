@@ -54,8 +54,10 @@ where
             },
             Step::Wait if !(sleeping.is_empty() && fetching.is_empty()) => {
                 let (id, result) = poll_fn(|context| {
-                    let due = sleeping.extract_if(.., |(_, timer)| timer.as_mut().poll(context).is_ready());
-                    fetching.extend(due.map(|(request, _)| (request.id(), Box::pin(fetch(request)))));
+                    let due = sleeping
+                        .extract_if(.., |(_, timer)| timer.as_mut().poll(context).is_ready());
+                    fetching
+                        .extend(due.map(|(request, _)| (request.id(), Box::pin(fetch(request)))));
                     for at in 0..fetching.len() {
                         if let Poll::Ready(result) = fetching[at].1.as_mut().poll(context) {
                             return Poll::Ready((fetching.remove(at).0, result));

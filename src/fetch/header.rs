@@ -47,10 +47,13 @@ pub(super) fn retry_after(value: &str, date: Option<&str>) -> Option<Duration> {
 /// Seconds from a fixed day to a date such as `Sun, 06 Nov 1994 08:49:37 GMT`.
 fn timestamp(date: &str) -> Option<u64> {
     // Counted from March, a year ends in its leap day.
-    const MONTHS: [&str; 12] =
-        ["Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec", "Jan", "Feb"];
+    const MONTHS: [&str; 12] = [
+        "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec", "Jan", "Feb",
+    ];
     let fields: Vec<_> = date.splitn(8, [' ', ':']).collect();
-    let [_, day, month, year, hour, minute, second, "GMT"] = fields[..] else { return None };
+    let [_, day, month, year, hour, minute, second, "GMT"] = fields[..] else {
+        return None;
+    };
     let number = |digits: &str| digits.parse::<u16>().ok().map(u64::from);
     let month = MONTHS.iter().position(|&name| name == month)? as u64;
     let year = number(year)?.checked_sub(month / 10)?;
@@ -63,13 +66,18 @@ fn timestamp(date: &str) -> Option<u64> {
 /// counts. A link with an `anchor` is about another resource, and is left out.
 pub(super) fn links(mut rest: &str) -> Vec<Link> {
     let mut links = Vec::new();
-    while let Some((href, tail)) = rest.split_once('<').and_then(|(_, tail)| tail.split_once('>')) {
+    while let Some((href, tail)) = rest
+        .split_once('<')
+        .and_then(|(_, tail)| tail.split_once('>'))
+    {
         rest = tail;
         let (mut rel, mut media_type, mut anchor) = (None, None, None);
         while let Some(tail) = rest.trim_start().strip_prefix(';') {
             let (name, tail) = tail.split_at(tail.find(['=', ';', ',']).unwrap_or(tail.len()));
             let value;
-            (value, rest) = tail.strip_prefix('=').map_or((String::new(), tail), parameter_value);
+            (value, rest) = tail
+                .strip_prefix('=')
+                .map_or((String::new(), tail), parameter_value);
             let slot = match name.trim().to_ascii_lowercase().as_str() {
                 "rel" => &mut rel,
                 "type" => &mut media_type,
@@ -79,7 +87,11 @@ pub(super) fn links(mut rest: &str) -> Vec<Link> {
             slot.get_or_insert(value);
         }
         if let Some(rel) = rel.filter(|_| anchor.is_none_or(|anchor| anchor.is_empty())) {
-            links.push(Link { rel, media_type, href: href.trim().to_owned() });
+            links.push(Link {
+                rel,
+                media_type,
+                href: href.trim().to_owned(),
+            });
         }
     }
     links
@@ -126,7 +138,10 @@ mod tests {
         let now = Some("Wed, 28 Feb 2024 23:59:58 GMT");
         assert_eq!(wait("7", None), Some(7));
         assert_eq!(wait("Fri, 01 Mar 2024 00:00:01 GMT", now), Some(86_403));
-        assert_eq!(wait("Fri, 28 Feb 2025 23:59:58 GMT", now), Some(366 * 86_400));
+        assert_eq!(
+            wait("Fri, 28 Feb 2025 23:59:58 GMT", now),
+            Some(366 * 86_400)
+        );
         assert_eq!(wait("Mon, 01 Jan 2024 00:00:00 GMT", now), Some(0));
         assert_eq!(wait("Fri, 01 Mar 2024 00:00:01 GMT", None), None);
         assert_eq!(wait("soon", now), None);

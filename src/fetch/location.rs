@@ -82,7 +82,9 @@ fn beneath(mut directory: PathBuf, path: &str) -> Result<PathBuf, Error> {
             ".." => return Err(denied("the path leaves the folder")),
             // On Windows a colon names a drive or a hidden stream.
             _ if name.contains(|c: char| c == ':' || c.is_control()) => {
-                return Err(denied("the path has a drive letter, colon or control character"));
+                return Err(denied(
+                    "the path has a drive letter, colon or control character",
+                ));
             }
             _ => directory.push(name),
         }
@@ -96,7 +98,11 @@ pub(super) fn denied(reason: impl std::fmt::Display) -> Error {
 
 /// `url` as people know it: for a local file, its path in the folder.
 pub(crate) fn show(url: &Url) -> Cow<'_, str> {
-    if is_local(url) { Cow::Borrowed(&url.path()[1..]) } else { redact(url.as_str()) }
+    if is_local(url) {
+        Cow::Borrowed(&url.path()[1..])
+    } else {
+        redact(url.as_str())
+    }
 }
 
 /// `link` without credentials, even if it is no valid URL.
@@ -108,7 +114,9 @@ pub(crate) fn redact(link: &str) -> Cow<'_, str> {
     };
     let authority = after_scheme.trim_start_matches(SLASHES);
     let slashes = after_scheme.len() - authority.len();
-    let end = authority.find(['/', '\\', '?', '#']).unwrap_or(authority.len());
+    let end = authority
+        .find(['/', '\\', '?', '#'])
+        .unwrap_or(authority.len());
     match authority[..end].rfind('@') {
         Some(at) if slashes >= 2 || Url::check(link).is_ok() => {
             Cow::Owned([&link[..link.len() - authority.len()], &authority[at + 1..]].concat())
@@ -119,5 +127,7 @@ pub(crate) fn redact(link: &str) -> Cow<'_, str> {
 
 /// The path of `url` from the directory of `base`, if it lies there.
 pub(crate) fn path_beneath<'a>(base: &Url, url: &'a Url) -> Option<&'a str> {
-    url.path().strip_prefix(directory(base)).filter(|_| url.same_origin(base))
+    url.path()
+        .strip_prefix(directory(base))
+        .filter(|_| url.same_origin(base))
 }

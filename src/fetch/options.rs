@@ -100,7 +100,8 @@ impl Options {
         if !header::is_valid(name, value) {
             return Err(InvalidHeader);
         }
-        self.headers.push((name.to_owned(), value.trim().to_owned()));
+        self.headers
+            .push((name.to_owned(), value.trim().to_owned()));
         Ok(self)
     }
 
@@ -111,27 +112,42 @@ impl Options {
 
     /// Redirects and meta refreshes for one resource. The default is 5.
     pub fn max_redirects(self, max_redirects: usize) -> Options {
-        Options { max_redirects, ..self }
+        Options {
+            max_redirects,
+            ..self
+        }
     }
 
     /// The size of one response, after decompression. The default is 8 MiB.
     pub fn max_response_bytes(self, max_response_bytes: usize) -> Options {
-        Options { max_response_bytes, ..self }
+        Options {
+            max_response_bytes,
+            ..self
+        }
     }
 
     /// The size of all that one operation loads. The default is 256 MiB.
     pub fn max_total_bytes(self, max_total_bytes: usize) -> Options {
-        Options { max_total_bytes, ..self }
+        Options {
+            max_total_bytes,
+            ..self
+        }
     }
 
     /// The places where discovery looks for an index, at least one. The default is 12.
     pub fn max_candidates(self, count: usize) -> Options {
-        Options { max_candidates: count.max(1), ..self }
+        Options {
+            max_candidates: count.max(1),
+            ..self
+        }
     }
 
     /// The entries that one operation loads. Its result tells of the rest. The default is 1,000.
     pub fn max_entries(self, max_entries: usize) -> Options {
-        Options { max_entries, ..self }
+        Options {
+            max_entries,
+            ..self
+        }
     }
 
     /// The images that an export copies for one document. The default is 100.
@@ -141,18 +157,27 @@ impl Options {
 
     /// Requests in flight, at least one. The default is 3.
     pub fn concurrency(self, count: usize) -> Options {
-        Options { concurrency: count.max(1), ..self }
+        Options {
+            concurrency: count.max(1),
+            ..self
+        }
     }
 
     /// Ends the operation early once `flag` is set. It keeps what it has, and the rest fails as
     /// cancelled. Fetchers see the flag in [`Request::is_cancelled`](super::Request::is_cancelled).
     pub fn cancel_flag(self, flag: Arc<AtomicBool>) -> Options {
-        Options { cancel: Some(flag), ..self }
+        Options {
+            cancel: Some(flag),
+            ..self
+        }
     }
 
     /// Calls `observer` at each request and each result, on the thread that drives the machine.
     pub fn on_progress(self, observer: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Options {
-        Options { observer: Some(Arc::new(observer)), ..self }
+        Options {
+            observer: Some(Arc::new(observer)),
+            ..self
+        }
     }
 }
 

@@ -26,7 +26,10 @@ pub(crate) struct Relation<'a> {
 impl Relation<'_> {
     pub(crate) fn is_markdown(&self) -> bool {
         let types = ["text/markdown", "text/x-markdown"];
-        self.link.media_type.as_ref().is_some_and(|name| header::has_media_type(name, &types))
+        self.link
+            .media_type
+            .as_ref()
+            .is_some_and(|name| header::has_media_type(name, &types))
     }
 
     /// The last segment of the target's path, as written.
@@ -38,11 +41,21 @@ impl Relation<'_> {
 
 impl Page {
     pub(super) fn new(url: Url, mut response: Response) -> Page {
-        let content_type = response.values("content-type").next().unwrap_or_default().to_owned();
+        let content_type = response
+            .values("content-type")
+            .next()
+            .unwrap_or_default()
+            .to_owned();
         let header_links = response.values("link").flat_map(header::links).collect();
         response.body.shrink_to_fit();
         let body = String::from_utf8(response.body);
-        let mut page = Page { url, body, content_type, head: None, header_links };
+        let mut page = Page {
+            url,
+            body,
+            content_type,
+            head: None,
+            header_links,
+        };
         if let Ok(text) = &page.body
             && is_html(text, page.claims_html())
         {
@@ -52,7 +65,9 @@ impl Page {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.body.as_ref().map_or_else(|error| error.as_bytes().len(), String::len)
+        self.body
+            .as_ref()
+            .map_or_else(|error| error.as_bytes().len(), String::len)
     }
 
     pub(crate) fn content_type(&self) -> &str {
@@ -65,11 +80,13 @@ impl Page {
 
     /// The body decides. The content type only speaks for a body that is empty or unreadable.
     pub(crate) fn is_html(&self) -> bool {
-        self.head.is_some() || self.claims_html() && self.body.as_ref().map_or(true, String::is_empty)
+        self.head.is_some()
+            || self.claims_html() && self.body.as_ref().map_or(true, String::is_empty)
     }
 
     pub(crate) fn into_bytes(self) -> Vec<u8> {
-        self.body.map_or_else(|error| error.into_bytes(), String::into_bytes)
+        self.body
+            .map_or_else(|error| error.into_bytes(), String::into_bytes)
     }
 
     /// The body, unless it is binary or not UTF-8.
@@ -95,7 +112,10 @@ impl Page {
     /// Where a meta refresh leads, unless that is the page itself.
     pub(super) fn refresh(&self) -> Option<&str> {
         let target = self.head.as_ref()?.refresh.as_deref()?;
-        let stays = self.base().join(target).is_ok_and(|url| url.identity() == self.url.as_str());
+        let stays = self
+            .base()
+            .join(target)
+            .is_ok_and(|url| url.identity() == self.url.as_str());
         (!stays).then_some(target)
     }
 
@@ -108,14 +128,26 @@ impl Page {
         wanted: impl Fn(&Relation<'_>) -> bool,
     ) -> Vec<(Url, Relation<'_>)> {
         let base = self.base();
-        let elements = self.head.iter().flat_map(|head| &head.links).map(|link| (link, false));
+        let elements = self
+            .head
+            .iter()
+            .flat_map(|head| &head.links)
+            .map(|link| (link, false));
         elements
             .chain(self.header_links.iter().map(|link| (link, true)))
-            .filter(|(link, _)| link.rel.split_ascii_whitespace().any(|name| name.eq_ignore_ascii_case(rel)))
+            .filter(|(link, _)| {
+                link.rel
+                    .split_ascii_whitespace()
+                    .any(|name| name.eq_ignore_ascii_case(rel))
+            })
             .map(|(link, in_header)| Relation { link, in_header })
             .filter(wanted)
             .filter_map(|relation| {
-                let base = if relation.in_header { &self.url } else { &*base };
+                let base = if relation.in_header {
+                    &self.url
+                } else {
+                    &*base
+                };
                 let url = location::resolve(Some(base), &relation.link.href).ok()?;
                 Some((url.without_fragment(), relation))
             })

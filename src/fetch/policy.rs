@@ -46,7 +46,9 @@ impl Policy {
 
 pub(super) fn refusal(url: &Url, reason: &str) -> Error {
     let (host, origin) = (url.host(), url.origin());
-    denied(format_args!("{host} {reason}; `allow_origin` {origin} would permit it"))
+    denied(format_args!(
+        "{host} {reason}; `allow_origin` {origin} would permit it"
+    ))
 }
 
 /// Names that only a local resolver knows are refused unresolved, so that they are also refused
@@ -57,7 +59,8 @@ fn has_public_host(url: &Url) -> bool {
     }
     let name = url.host().strip_suffix('.').unwrap_or(url.host());
     let local = ["", "localhost", "localdomain", "local", "internal", "arpa"];
-    name.rsplit_once('.').is_some_and(|(_, top)| !local.contains(&top))
+    name.rsplit_once('.')
+        .is_some_and(|(_, top)| !local.contains(&top))
 }
 
 /// Whether `address` is a unicast address on the public internet.

@@ -20,7 +20,8 @@ const BACKOFF: Duration = Duration::from_millis(500);
 /// [`Session::receive`], and before each [`Session::step`] handles all that [`Session::take`] gives.
 pub(crate) struct Session<T> {
     options: Options,
-    /// The start URL, to whose origin the secrets go, and then the index's URL.
+    /// The start URL, to whose origin the secrets go, and the index's URL. Without a start URL
+    /// there are no secrets.
     own: Vec<Url>,
     secrets: Arc<[(String, String)]>,
     waiting: VecDeque<Job<T>>,
@@ -59,9 +60,14 @@ impl<T> Session<T> {
     pub(crate) fn new(options: &Options, start: Option<&Url>, index: Option<&Url>) -> Session<T> {
         let mut secrets = start.map_or_else(Vec::new, |_| options.headers.clone());
         if let Some(credentials) = start.and_then(Url::credentials)
-            && !secrets.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization"))
+            && !secrets
+                .iter()
+                .any(|(name, _)| name.eq_ignore_ascii_case("authorization"))
         {
-            secrets.push(("Authorization".into(), header::basic_authorization(credentials)));
+            secrets.push((
+                "Authorization".into(),
+                header::basic_authorization(credentials),
+            ));
         }
         Session {
             options: options.clone(),
@@ -85,7 +91,14 @@ impl<T> Session<T> {
     /// Asks for `url`. Exactly one result will bear `tag`.
     pub(crate) fn load(&mut self, tag: T, url: Url, purpose: Purpose) {
         let url = url.without_credentials().without_fragment();
-        let job = Job { tag, url, purpose, hops: 0, retries: 0, retry: None };
+        let job = Job {
+            tag,
+            url,
+            purpose,
+            hops: 0,
+            retries: 0,
+            retry: None,
+        };
         self.wanted += 1;
         match self.permit(&job.url) {
             Ok(()) => self.waiting.push_back(job),
@@ -98,12 +111,6 @@ impl<T> Session<T> {
         let before = self.waiting.len();
         self.load(tag, url, purpose);
         self.waiting.rotate_right(self.waiting.len() - before);
-    }
-
-    /// Drops the loads that have not started, and returns their tags. They get no result.
-    pub(crate) fn withdraw(&mut self) -> Vec<T> {
-        self.wanted -= self.waiting.len();
-        self.waiting.drain(..).map(|job| job.tag).collect()
     }
 
     /// The next resource that has loaded or failed.
@@ -126,13 +133,21 @@ impl<T> Session<T> {
             self.in_flight.insert(request.id, job);
             return Step::Fetch(request);
         }
-        if self.in_flight.is_empty() { Step::Done } else { Step::Wait }
+        if self.in_flight.is_empty() {
+            Step::Done
+        } else {
+            Step::Wait
+        }
     }
 
     pub(crate) fn receive(&mut self, id: u64, result: Result<Response, Error>) {
-        let Some(mut job) = self.in_flight.remove(&id) else { return };
+        let Some(mut job) = self.in_flight.remove(&id) else {
+            return;
+        };
         let result = match (result, job.retry.take()) {
-            (Err(error), Some((_, refusal))) if error.kind() == ErrorKind::Cancelled => Err(refusal),
+            (Err(error), Some((_, refusal))) if error.kind() == ErrorKind::Cancelled => {
+                Err(refusal)
+            }
             (result, _) => result.and_then(|response| self.advance(&mut job, response)),
         };
         match result.transpose() {
@@ -143,12 +158,19 @@ impl<T> Session<T> {
 
     fn request(&mut self, job: &Job<T>) -> Request {
         self.requests += 1;
-        let is_start = self.own.first().is_some_and(|start| start.same_origin(&job.url));
+        let is_start = self
+            .own
+            .first()
+            .is_some_and(|start| start.same_origin(&job.url));
         Request {
             id: self.requests,
             url: job.url.clone(),
             purpose: job.purpose,
-            headers: if is_start { self.secrets.clone() } else { Arc::default() },
+            headers: if is_start {
+                self.secrets.clone()
+            } else {
+                Arc::default()
+            },
             max_bytes: self.options.max_response_bytes,
             timeout: self.options.timeout,
             delay: job.retry.as_ref().map(|(delay, _)| *delay),
@@ -159,16 +181,22 @@ impl<T> Session<T> {
 
     /// The page, or `None` if `job` needs another request.
     fn advance(&mut self, job: &mut Job<T>, mut response: Response) -> Result<Option<Page>, Error> {
-        if let Some(url) = response.final_url.take().filter(|url| url.identity() != job.url.as_str()) {
+        if let Some(url) = response
+            .final_url
+            .take()
+            .filter(|url| url.identity() != job.url.as_str())
+        {
             self.redirect(job, url.as_str(), None)?;
         }
         let status = response.status;
-        if let (301..=303 | 307 | 308, Some(target)) = (status, response.values("location").next()) {
+        if let (301..=303 | 307 | 308, Some(target)) = (status, response.values("location").next())
+        {
             return self.redirect(job, target, None).map(|()| None);
         }
         if matches!(status, 429 | 503) && job.retries < RETRIES {
             let asked = response.values("retry-after").next();
-            let asked = asked.and_then(|value| header::retry_after(value, response.values("date").next()));
+            let asked =
+                asked.and_then(|value| header::retry_after(value, response.values("date").next()));
             let delay = asked.unwrap_or((BACKOFF * (1 << job.retries)).min(self.options.timeout));
             if delay <= self.options.timeout {
                 job.retries += 1;
@@ -179,12 +207,18 @@ impl<T> Session<T> {
         if !(200..300).contains(&status) {
             return Err(Error::from_status(status));
         }
-        check_size(response.body.len(), self.options.max_response_bytes, "max_response_bytes")?;
+        check_size(
+            response.body.len(),
+            self.options.max_response_bytes,
+            "max_response_bytes",
+        )?;
         self.bytes = self.bytes.saturating_add(response.body.len());
         self.check_total()?;
         let page = Page::new(job.url.clone(), response);
         match page.refresh() {
-            Some(target) => self.redirect(job, target, Some(&page.base())).map(|()| None),
+            Some(target) => self
+                .redirect(job, target, Some(&page.base()))
+                .map(|()| None),
             None => Ok(Some(page)),
         }
     }
@@ -204,7 +238,10 @@ impl<T> Session<T> {
             return Err(unsafe_redirect(format!("from {from} into the folder")));
         }
         if from.is_https() && !job.url.is_https() {
-            return Err(unsafe_redirect(format!("from https to http, by {}", location::show(&from))));
+            return Err(unsafe_redirect(format!(
+                "from https to http, by {}",
+                location::show(&from)
+            )));
         }
         self.permit(&job.url)
     }
@@ -215,7 +252,12 @@ impl<T> Session<T> {
     }
 
     fn may_go_on(&self) -> Result<(), Error> {
-        if self.options.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        if self
+            .options
+            .cancel
+            .as_ref()
+            .is_some_and(|flag| flag.load(Ordering::Relaxed))
+        {
             return Err(ErrorKind::Cancelled.into());
         }
         self.check_total()
@@ -228,7 +270,9 @@ impl<T> Session<T> {
     fn conclude(&mut self, job: Job<T>, result: Result<Page, Error>) {
         let result = result.map_err(|error| error.at(&job.url));
         self.finished += 1;
-        let event = result.as_ref().map_or_else(Event::Failed, |page| Event::Loaded(page.len()));
+        let event = result
+            .as_ref()
+            .map_or_else(Event::Failed, |page| Event::Loaded(page.len()));
         self.report(&job.url, event);
         self.results.push_back((job.tag, result));
     }
@@ -236,7 +280,12 @@ impl<T> Session<T> {
     fn report(&self, url: &Url, event: Event<'_>) {
         if let Some(observer) = &self.options.observer {
             let location = &location::show(url);
-            observer(Progress { event, location, finished: self.finished, total: self.wanted });
+            observer(Progress {
+                event,
+                location,
+                finished: self.finished,
+                total: self.wanted,
+            });
         }
     }
 }

@@ -16,19 +16,24 @@ const PAGE_OPENERS: [&str; 7] = [
     "<?php",
 ];
 
-/// Whether `text`, after any comments and XML declaration, opens like a web page.
-pub(crate) fn is_html(text: &str) -> bool {
+/// What follows the comments and XML declaration at the start of `text`.
+pub(crate) fn after_prologue(text: &str) -> &str {
     let mut rest = text.trim_start_matches(is_space);
     while let Some((_, closer)) = [("<!--", "-->"), ("<?xml", "?>")]
         .iter()
         .find(|(opener, _)| rest.starts_with(opener))
     {
         let Some((_, after)) = rest.split_once(closer) else {
-            return false;
+            return "";
         };
         rest = after.trim_start_matches(is_space);
     }
-    let bytes = rest.as_bytes();
+    rest
+}
+
+/// Whether `text`, after any comments and XML declaration, opens like a web page.
+pub(crate) fn is_html(text: &str) -> bool {
+    let bytes = after_prologue(text).as_bytes();
     PAGE_OPENERS.iter().any(|opener| {
         starts_with_ignore_case(bytes, opener)
             && !byte_at(bytes, opener.len()).is_ascii_alphanumeric()

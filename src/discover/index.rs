@@ -1,0 +1,189 @@
+//! An index together with where it came from.
+
+use std::sync::Arc;
+
+use crate::document::Foreign;
+use crate::fetch::{Error, ErrorKind, Options, Page, Session, location};
+use crate::{LlmsTxt, Url, parse_lenient};
+
+pub(crate) const INDEX: &str = "llms.txt";
+pub(crate) const FULL: &str = "llms-full.txt";
+
+/// An index and its place, which its relative links resolve against. It is what discovery yields,
+/// and what expansion, link checks and export start from.
+///
+/// ```
+/// use llms_txt::{Url, discover::Index};
+///
+/// let doc = llms_txt::parse("# T\n## Docs\n- [A](a.md)\n- [B](https://cdn.example.net/b.md)\n")?;
+/// let index = Index::new(doc).at(&Url::parse("https://example.com/v2/llms.txt")?);
+/// let origins: Vec<_> = index.origins().iter().map(Url::origin).collect();
+/// assert_eq!(origins, ["https://example.com", "https://cdn.example.net"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Index {
+    document: Arc<LlmsTxt>,
+    base: Option<Url>,
+    /// The URL that the caller gave, with its credentials.
+    start: Option<Url>,
+    pub(super) method: Option<Method>,
+    is_full: bool,
+}
+
+/// How discovery came upon an index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// The start URL names it.
+    Direct,
+    /// A `<link>` element of the page points to it.
+    LinkElement,
+    /// The page's `Link` header points to it.
+    LinkHeader,
+    /// It lies in one of the page's directories.
+    Directory,
+    /// It lies at the site's root.
+    Root,
+}
+
+impl Method {
+    /// The name in kebab case, such as `link-header`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Method::Direct => "direct",
+            Method::LinkElement => "link-element",
+            Method::LinkHeader => "link-header",
+            Method::Directory => "directory",
+            Method::Root => "root",
+        }
+    }
+}
+
+impl Index {
+    /// An index from nowhere in particular. Only its absolute links can be followed.
+    pub fn new(document: LlmsTxt) -> Index {
+        Index {
+            document: Arc::new(document),
+            base: None,
+            start: None,
+            method: None,
+            is_full: false,
+        }
+    }
+
+    /// Places it at `url`. Credentials in `url` and the caller's headers go to that origin.
+    /// If `url` names an `llms-full.txt`, this implies [`full`](Self::full).
+    pub fn at(self, url: &Url) -> Index {
+        Index {
+            is_full: self.is_full || location::file_name(url) == FULL,
+            base: Some(url.clone().without_credentials().without_fragment()),
+            ..self.reached_from(url)
+        }
+    }
+
+    /// Says that redirects from `start` led to it, so that credentials and the caller's headers go
+    /// to the origin of `start` and not to the index's. Call it after [`at`](Self::at).
+    pub fn reached_from(self, start: &Url) -> Index {
+        Index {
+            start: Some(start.clone()),
+            ..self
+        }
+    }
+
+    /// Places it at the root of a [`Folder`](crate::fetch::Folder), which must then be the fetcher
+    /// or stand in front of it. Only this permits relative links to name local files.
+    pub fn in_folder(self) -> Index {
+        Index {
+            base: Some(location::folder_root()),
+            ..self
+        }
+    }
+
+    /// Marks it as an `llms-full.txt`: one finished document, whose links are not followed.
+    pub fn full(self) -> Index {
+        Index {
+            is_full: true,
+            ..self
+        }
+    }
+
+    /// The parsed file.
+    pub fn document(&self) -> &LlmsTxt {
+        &self.document
+    }
+
+    /// Its URL, after any redirects, if it is on the web.
+    pub fn url(&self) -> Option<&Url> {
+        self.base().filter(|url| !location::is_local(url))
+    }
+
+    /// How it was found, if by discovery.
+    pub fn method(&self) -> Option<Method> {
+        self.method
+    }
+
+    /// The root URL of each web origin that its entries name, once and in file order.
+    pub fn origins(&self) -> Vec<Url> {
+        let mut seen = std::collections::BTreeSet::new();
+        (self.document.entries())
+            .filter_map(|entry| self.resolve(entry.url()).ok())
+            .filter(|url| !location::is_local(url) && seen.insert(url.origin()))
+            .map(|url| url.with_path("/"))
+            .collect()
+    }
+
+    /// Reads `page` as an index, which may lack a title if it has entries.
+    pub(crate) fn read(page: Page) -> Result<Index, Error> {
+        let url = page.url.clone();
+        let document = markdown(page)?;
+        if document.title().is_none() && document.entries().len() == 0 {
+            return Err(Error::new(ErrorKind::NotAnIndex, "no title and no links").at(&url));
+        }
+        Ok(Index::new(document).at(&url))
+    }
+
+    /// Its URL, on the web or in the folder.
+    pub(crate) fn base(&self) -> Option<&Url> {
+        self.base.as_ref()
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.is_full
+    }
+
+    /// The URL to ask for `link`.
+    pub(crate) fn resolve(&self, link: &str) -> Result<Url, Error> {
+        location::resolve(self.base(), link)
+    }
+
+    /// A session for following its links.
+    pub(crate) fn session<T>(&self, options: &Options) -> Session<T> {
+        Session::new(options, self.start.as_ref(), self.base())
+    }
+}
+
+impl From<LlmsTxt> for Index {
+    fn from(document: LlmsTxt) -> Index {
+        Index::new(document)
+    }
+}
+
+/// The page's text, unless it is one of the things that servers send for any URL.
+pub(super) fn markdown(page: Page) -> Result<LlmsTxt, Error> {
+    let url = page.url.clone();
+    if page.is_html() {
+        return Err(Error::from(ErrorKind::Html).at(&url));
+    }
+    let document = parse_lenient(page.into_text()?);
+    let document = document.map_err(|error| Error::new(ErrorKind::TooLarge, error).at(&url))?;
+    let what = match document.foreign() {
+        None if document.source().trim().is_empty() => Some("empty"),
+        foreign => foreign.map(Foreign::description),
+    };
+    match what {
+        Some(what) => Err(Error::new(ErrorKind::NotAnIndex, format_args!("it is {what}")).at(&url)),
+        None => Ok(document),
+    }
+}
