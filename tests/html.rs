@@ -84,6 +84,11 @@ fn inline_markup() {
 #[test]
 fn text_stays_text() {
     check(
+        "a~b~ ~/c &amp;colon; <a href=d&amp;colon;>e</a>",
+        r"a\~b\~ ~/c \&colon; [e](d&amp;colon;)",
+    );
+    check("a<math alttext='[b](c)<d>'></math>", "a$[b] (c)< d>$");
+    check(
         "*a* _b_ c_d `e` &lt;f&gt; &amp;lt; [g](h) 1 &lt; 2",
         r"\*a\* \_b\_ c_d \`e\` \<f> \&lt; [g]\(h) 1 < 2",
     );
@@ -221,6 +226,14 @@ fn content_survives_a_misleading_name() {
         "<main>@Keep1@<section id=comments>Keep2</section><aside>Keep3</aside><p>a <span class=menu>Keep4</span></main>",
     );
     keeps(2, "<main>@Keep1@<div role=region hidden>Keep2</div></main>");
+    keeps(
+        3,
+        "<div class=promo>@Keep1@</div><div class=promo>@Keep2@@a@</div><div class=promo>@Keep3@@a@</div>",
+    );
+    keeps(
+        2,
+        "@a@<p class=css-1ad3>Keep1<p class=kAdX>Keep2<p class=ad-slot>Drop",
+    );
     keeps(1, "<div id=root></div><div hidden>@Keep1@</div>");
 }
 

@@ -13,8 +13,16 @@ const PARAGRAPH: u32 = 200;
 /// Drops every node that is not content, and returns the sizes of what is left.
 pub(super) fn select(nodes: &mut [Node]) -> Vec<Size> {
     let mut sizes = measure(nodes);
-    drop_surroundings(nodes, &sizes);
+    let page = drop_surroundings(nodes, &sizes);
     remeasure(nodes, &mut sizes);
+    // If next to nothing is left of a long text, its names have misled us.
+    if sizes[0].prose < PARAGRAPH && page > 5 * PARAGRAPH {
+        for (node, size) in nodes.iter_mut().zip(&sizes) {
+            node.dropped &=
+                node.hint != Hint::Doubtful || node.kind == Kind::Widget || size.is_mostly_links();
+        }
+        remeasure(nodes, &mut sizes);
+    }
     let declared = declared(nodes, &sizes);
     let core = core(nodes, &sizes, declared.unwrap_or(0));
     restore_asides(nodes, &sizes, core);
@@ -22,8 +30,9 @@ pub(super) fn select(nodes: &mut [Node]) -> Vec<Size> {
     sizes
 }
 
-/// Drops what is hidden, and what its hint marks as no content.
-fn drop_surroundings(nodes: &mut [Node], sizes: &[Size]) {
+/// Drops what is hidden, and what its hint marks as no content. Returns how much prose the page
+/// had, without comments.
+fn drop_surroundings(nodes: &mut [Node], sizes: &[Size]) -> u32 {
     let is_comments =
         |at: usize| nodes[at].hint == Hint::Comments && !sizes[at].holds(MAIN | TITLE);
     let comments =
@@ -69,6 +78,7 @@ fn drop_surroundings(nodes: &mut [Node], sizes: &[Size]) {
         }
         nodes[at].dropped |= unwanted;
     }
+    page
 }
 
 /// Whether a button is the heading or question that unfolds a text, or a word of a sentence.

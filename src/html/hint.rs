@@ -145,8 +145,10 @@ fn by_words(name: &str) -> Hint {
         if matches!(first, b':' | b'[' | b'(') {
             return Hint::None;
         }
+        // Letters after a digit are part of a hash, as in `css-1ad3`.
         if !first.is_ascii_alphabetic() {
-            rest = &rest[1..];
+            let hash = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric());
+            rest = &rest[hash.count().max(1)..];
             continue;
         }
         let capitals = rest
@@ -170,6 +172,7 @@ fn by_words(name: &str) -> Hint {
             {
                 Hint::Comments
             }
+            b"ad" if capitals > 0 || rest.first().is_some_and(u8::is_ascii_digit) => Hint::None,
             _ => by_word(word),
         };
         after_comment = word == b"comment";

@@ -25,6 +25,7 @@ pub(super) enum Kind {
     Block,
     Section,
     Paragraph,
+    /// What names a part that folds, a tab or a field.
     Summary,
     Heading(u8),
     Quote,
@@ -100,7 +101,7 @@ impl Kind {
             | b"hgroup" | b"search" => Kind::Block,
             b"section" => Kind::Section,
             b"p" | b"figcaption" | b"caption" | b"legend" => Kind::Paragraph,
-            b"summary" => Kind::Summary,
+            b"summary" | b"label" => Kind::Summary,
             [b'h', level @ b'1'..=b'6'] => Kind::Heading(level - b'0'),
             b"blockquote" => Kind::Quote,
             b"pre" | b"xmp" | b"listing" => Kind::Pre,
