@@ -11,6 +11,8 @@ mod document;
 mod parse;
 
 mod candidates;
+pub mod editor;
+pub mod lint;
 pub mod write;
 
 #[cfg(feature = "fetch")]

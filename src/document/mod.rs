@@ -116,7 +116,7 @@ impl LlmsTxt {
     }
 
     /// The entry whose span holds the byte `offset`, or ends there.
-    pub fn entry_at(&self, offset: usize) -> Option<FileEntry<'_>> {
+    pub(crate) fn entry_at(&self, offset: usize) -> Option<FileEntry<'_>> {
         let entries = &self.store.entries;
         let after = entries.partition_point(|entry| entry.start as usize <= offset);
         Some(FileEntry::new(self, entries[..after].last()?))
@@ -124,7 +124,7 @@ impl LlmsTxt {
     }
 
     /// The last section that starts at or before the byte `offset`.
-    pub fn section_at(&self, offset: usize) -> Option<Section<'_>> {
+    pub(crate) fn section_at(&self, offset: usize) -> Option<Section<'_>> {
         let after = self
             .store
             .sections
@@ -140,6 +140,20 @@ impl LlmsTxt {
     #[inline(always)]
     pub(crate) fn span(&self, text: Text) -> Range<usize> {
         self.store.rewritten.span(text)
+    }
+
+    /// Whether title, summary, sections and entries read the same in `other`.
+    pub(crate) fn reads_like(&self, other: &LlmsTxt) -> bool {
+        fn sections(doc: &LlmsTxt) -> impl Iterator<Item = (Option<&str>, bool, usize)> {
+            doc.all_sections()
+                .map(|it| (it.name(), it.is_optional(), it.entries().len()))
+        }
+        fn entries(doc: &LlmsTxt) -> impl Iterator<Item = (&str, &str, Option<&str>)> {
+            doc.entries().map(|it| (it.name(), it.url(), it.notes()))
+        }
+        (self.title(), self.summary()) == (other.title(), other.summary())
+            && sections(self).eq(sections(other))
+            && entries(self).eq(entries(other))
     }
 
     /// The source up to the end of the part that can hold structure.

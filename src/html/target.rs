@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::text::looks_like_reference;
 use crate::Url;
+use crate::markdown::entity::looks_like_reference;
 use crate::markdown::scan::find;
 
 pub(super) struct Targets {

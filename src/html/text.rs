@@ -59,12 +59,6 @@ fn reference(bytes: &[u8]) -> Option<(char, usize)> {
     }
 }
 
-/// Whether `bytes` start with what a Markdown reader, which knows every name, may decode.
-pub(super) fn looks_like_reference(bytes: &[u8]) -> bool {
-    let mut name = bytes.iter().skip(1).take(33);
-    name.find(|byte| !byte.is_ascii_alphanumeric() && **byte != b'#') == Some(&b';')
-}
-
 /// What `&#128;` to `&#159;` stand for.
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
 

@@ -1,7 +1,7 @@
 //! Writes Markdown. Breaks, spaces and opening marks wait for text, so empty elements leave nothing.
 
-use super::text::looks_like_reference;
 use super::token::is_space;
+use crate::markdown::entity::looks_like_reference;
 use crate::markdown::scan::find;
 
 /// Lists and quotes nest until a line's prefix is this long, which bounds what a line can cost.

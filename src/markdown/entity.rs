@@ -16,6 +16,12 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<(char, usize)> {
     Some((decoded, length + 2))
 }
 
+/// Whether `bytes` start with what a Markdown reader, which knows every name, may decode.
+pub(crate) fn looks_like_reference(bytes: &[u8]) -> bool {
+    let mut name = bytes.iter().skip(1).take(33);
+    name.find(|byte| !byte.is_ascii_alphanumeric() && **byte != b'#') == Some(&b';')
+}
+
 /// The character called `name`, which has no `&` or `;`.
 pub(crate) fn named(name: &[u8]) -> Option<char> {
     let at = NAMES.binary_search_by(|(known, _)| known.bytes().cmp(name.iter().copied()));

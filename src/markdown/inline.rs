@@ -26,6 +26,8 @@ pub(crate) enum LinkKind {
 pub(crate) enum Flaw {
     SpaceInUrl,
     StrayBracket,
+    /// `[name] (url)`, which only an entry may be, so [`Links`] never gives it.
+    SpaceBeforeUrl,
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +43,13 @@ pub(crate) struct InlineLink {
 #[inline(always)]
 fn is_bracket_or_backslash(byte: u8) -> bool {
     byte.wrapping_sub(b'[') <= b']' - b'['
+}
+
+/// What [`Links::next_found`] meets.
+pub(crate) enum Found {
+    Link(InlineLink),
+    /// A `](` that ends no link, from the `[` that it closes, if any, to after the `(`.
+    Broken(Range<usize>),
 }
 
 /// Iterates over the links outside code spans, in the order of their ends: an image comes before
@@ -73,6 +82,38 @@ impl<'a> Links<'a> {
             unused: None,
             code_spans: CodeSpans::default(),
             comments: Comments::default(),
+        }
+    }
+
+    /// The next link, or the next attempt at one.
+    pub(crate) fn next_found(&mut self) -> Option<Found> {
+        let bytes = self.text.as_bytes();
+        loop {
+            let from = self.at;
+            let at = find(bytes, from, |b| {
+                is_bracket_or_backslash(b) | (b == b'`') | (b == b'<')
+            });
+            self.at = at + 1;
+            let mut found = None;
+            match *bytes.get(at)? {
+                b'\\' => self.at = after_backslash(bytes, at),
+                b'`' => self.at = self.code_spans.skip(bytes, at),
+                b'[' => self.push(at - usize::from(at > from && bytes[at - 1] == b'!')),
+                b']' => {
+                    let start = if self.depth > 0 {
+                        self.open[self.top]
+                    } else {
+                        at
+                    };
+                    let broken =
+                        (byte_at(bytes, at + 1) == b'(').then_some(Found::Broken(start..at + 2));
+                    found = self.close(at).map(Found::Link).or(broken);
+                }
+                _ => found = self.angle(at).map(Found::Link),
+            }
+            if found.is_some() {
+                return found;
+            }
         }
     }
 
@@ -157,23 +198,9 @@ impl Iterator for Links<'_> {
     type Item = InlineLink;
 
     fn next(&mut self) -> Option<InlineLink> {
-        let bytes = self.text.as_bytes();
         loop {
-            let from = self.at;
-            let at = find(bytes, from, |b| {
-                is_bracket_or_backslash(b) | (b == b'`') | (b == b'<')
-            });
-            self.at = at + 1;
-            let mut link = None;
-            match *bytes.get(at)? {
-                b'\\' => self.at = after_backslash(bytes, at),
-                b'`' => self.at = self.code_spans.skip(bytes, at),
-                b'[' => self.push(at - usize::from(at > from && bytes[at - 1] == b'!')),
-                b']' => link = self.close(at),
-                _ => link = self.angle(at),
-            }
-            if link.is_some() {
-                return link;
+            if let Found::Link(link) = self.next_found()? {
+                return Some(link);
             }
         }
     }

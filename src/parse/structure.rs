@@ -21,7 +21,7 @@ pub(super) fn read(source: &str) -> Store {
         && let Some(title) = Title::irregular(text, body.start)
     {
         parser = Parser::new(body.clone());
-        parser.store.margin = title.block.line.indent(text);
+
         parser.lines(&text[..title.block.line.start], body.start);
         let end = parser.title(text, title);
         parser.lines(text, next_line(text.as_bytes(), end));

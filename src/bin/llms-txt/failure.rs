@@ -1,5 +1,6 @@
 //! How a command ends, and what it says on the way.
 
+use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::io::Write;
 use std::process::ExitCode;
@@ -37,6 +38,21 @@ impl Failure {
         }
         ExitCode::FAILURE
     }
+}
+
+/// Runs `work` on each item. One that fails is reported, and the rest go on.
+pub fn each(items: &[OsString], mut work: impl FnMut(&OsStr) -> Outcome) -> Outcome {
+    let mut outcome = Ok(());
+    for item in items {
+        match work(item) {
+            Err(Failure::Failed(message)) => {
+                say(message);
+                outcome = Err(Failure::Reported);
+            }
+            other => other?,
+        }
+    }
+    outcome
 }
 
 /// Prints one line on stderr. A closed stderr is no reason to stop.

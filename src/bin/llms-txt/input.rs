@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use llms_txt::{LlmsTxt, MAX_INPUT_BYTES};
+use llms_txt::{LlmsTxt, MAX_INPUT_BYTES, ParseError, ParseErrorKind};
 
 use crate::failure::{Failure, Outcome};
 
@@ -47,10 +47,17 @@ impl Input {
         Ok(Input { name, path, doc })
     }
 
+    /// Lets `show` print the index unless it is empty, and then fails if it has no title.
+    pub fn show(&self, show: impl FnOnce(&LlmsTxt) -> Outcome) -> Outcome {
+        if ParseError::of(&self.doc).is_none_or(|error| error.kind() != ParseErrorKind::Empty) {
+            show(&self.doc)?;
+        }
+        self.require_title()
+    }
+
     /// Fails if the index is empty or has no title.
     pub fn require_title(&self) -> Outcome {
-        llms_txt::ParseError::of(&self.doc)
-            .map_or(Ok(()), |error| Err(Failure::about(&self.name, error)))
+        ParseError::of(&self.doc).map_or(Ok(()), |error| Err(Failure::about(&self.name, error)))
     }
 }
 

@@ -4,18 +4,22 @@
 
 mod args;
 mod failure;
+mod fmt;
 mod help;
+mod html;
 mod input;
+mod lint;
 mod online;
 mod output;
 mod parse;
+mod report;
 
 use std::process::ExitCode;
 
 use args::{Args, Command};
 use failure::{Failure, Outcome};
 
-const COMMANDS: &[Command] = &[parse::COMMAND];
+const COMMANDS: &[Command] = &[parse::COMMAND, lint::COMMAND, fmt::COMMAND, html::COMMAND];
 
 fn main() -> ExitCode {
     run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)

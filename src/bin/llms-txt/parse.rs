@@ -1,7 +1,5 @@
 //! `llms-txt parse`
 
-use llms_txt::{ParseError, ParseErrorKind};
-
 use crate::args::{Args, Command};
 use crate::failure::Outcome;
 use crate::{online, output};
@@ -17,10 +15,5 @@ pub const COMMAND: Command = Command {
 
 fn run(args: &Args) -> Outcome {
     let input = online::read(args, &args.operands[0])?;
-    if ParseError::of(&input.doc).is_none_or(|error| error.kind() != ParseErrorKind::Empty) {
-        output::emit(args, |out| {
-            writeln!(out, "{}", llms_txt::write::json(&input.doc))
-        })?;
-    }
-    input.require_title()
+    input.show(|doc| output::emit(args, |out| writeln!(out, "{}", llms_txt::write::json(doc))))
 }

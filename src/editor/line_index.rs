@@ -1,0 +1,146 @@
+//! Byte offsets to lines and columns, and back.
+
+use std::ops::Range;
+
+use crate::markdown::scan::{line_end, next_line};
+
+/// Columns are counted from the nearest multiple of this, so a long line costs no more than a short.
+const STRIDE: usize = 256;
+
+/// The unit that columns are counted in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    /// Bytes.
+    Utf8,
+    /// UTF-16 code units, as JavaScript and by default the Language Server Protocol count.
+    Utf16,
+    /// Unicode characters.
+    Chars,
+}
+
+/// A place in a text. Both numbers count from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    /// The number of line ends before it.
+    pub line: usize,
+    /// The distance from the start of the line, in the index's [`Encoding`].
+    pub column: usize,
+}
+
+/// Maps byte offsets to [`Position`]s and back. As for the parser, lines end in LF, CRLF or CR.
+///
+/// A BOM is a character like any other. Each look-up takes logarithmic time.
+///
+/// ```
+/// use llms_txt::editor::{Encoding, LineIndex, Position};
+///
+/// let index = LineIndex::new("# T\r\n🪁 flies", Encoding::Utf16);
+/// assert_eq!(index.position(10), Position { line: 1, column: 3 });
+/// assert_eq!(index.offset(Position { line: 1, column: 3 }), 10);
+/// ```
+#[derive(Clone, Debug)]
+pub struct LineIndex<'a> {
+    text: &'a str,
+    encoding: Encoding,
+    line_starts: Vec<usize>,
+    /// The units before each multiple of `STRIDE`.
+    units: Vec<usize>,
+}
+
+impl<'a> LineIndex<'a> {
+    /// Indexes `text`, with columns in `encoding`.
+    pub fn new(text: &'a str, encoding: Encoding) -> Self {
+        let bytes = text.as_bytes();
+        let after = |&start: &usize| {
+            Some(line_end(bytes, start))
+                .filter(|&end| end < bytes.len())
+                .map(|end| next_line(bytes, end))
+        };
+        let line_starts = std::iter::successors(Some(0), after).collect();
+        let mut units = vec![0];
+        for chunk in bytes.chunks(STRIDE) {
+            units.push(units[units.len() - 1] + encoding.count(chunk));
+        }
+        LineIndex {
+            text,
+            encoding,
+            line_starts,
+            units,
+        }
+    }
+
+    /// The position of `offset`. One past the text is its end, one inside a character is that
+    /// character's start, and one inside a CRLF is the line's end.
+    pub fn position(&self, offset: usize) -> Position {
+        let line = self.line_starts.partition_point(|&start| start <= offset) - 1;
+        let span = self.line_span(line);
+        let offset =
+            (span.start..=offset.min(span.end)).rfind(|&at| self.text.is_char_boundary(at));
+        Position {
+            line,
+            column: self.units_before(offset.unwrap_or(span.start)) - self.units_before(span.start),
+        }
+    }
+
+    /// The positions of both ends of `span`.
+    pub fn range(&self, span: Range<usize>) -> Range<Position> {
+        self.position(span.start)..self.position(span.end)
+    }
+
+    /// The offset of `position`. A line past the last is the text's end, a column past the line is
+    /// its end, and one inside a character is that character's start.
+    pub fn offset(&self, position: Position) -> usize {
+        let span = self.line_span(position.line);
+        let wanted = self
+            .units_before(span.start)
+            .saturating_add(position.column);
+        let stride = self.units.partition_point(|&units| units <= wanted) - 1;
+        let last = span.end.min((stride + 1) * STRIDE);
+        let is_at_or_before =
+            |&at: &usize| self.text.is_char_boundary(at) && self.units_before(at) <= wanted;
+        (span.start..=last)
+            .rfind(is_at_or_before)
+            .unwrap_or(span.start)
+    }
+
+    /// The span of `line` without its line end. Past the last line it is empty, at the text's end.
+    pub fn line_span(&self, line: usize) -> Range<usize> {
+        let Some(&start) = self.line_starts.get(line) else {
+            return self.text.len()..self.text.len();
+        };
+        let next = self
+            .line_starts
+            .get(line + 1)
+            .map_or(self.text.len(), |&next| next);
+        start..start + self.text[start..next].trim_end_matches(['\n', '\r']).len()
+    }
+
+    fn units_before(&self, offset: usize) -> usize {
+        self.units[offset / STRIDE]
+            + self
+                .encoding
+                .count(&self.text.as_bytes()[offset - offset % STRIDE..offset])
+    }
+}
+
+impl Encoding {
+    /// The units of the characters that start in `bytes`.
+    fn count(self, bytes: &[u8]) -> usize {
+        let starts = || {
+            bytes
+                .iter()
+                .map(|&byte| u16::from(byte & 0xC0 != 0x80))
+                .sum::<u16>()
+        };
+        match self {
+            Encoding::Utf8 => bytes.len(),
+            Encoding::Utf16 => (starts()
+                + bytes
+                    .iter()
+                    .map(|&byte| u16::from(byte >= 0xF0))
+                    .sum::<u16>())
+            .into(),
+            Encoding::Chars => starts().into(),
+        }
+    }
+}

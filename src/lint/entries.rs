@@ -1,0 +1,136 @@
+//! Rules about how entries are written.
+
+use std::collections::HashSet;
+
+use super::{Code, Diagnostic, Fix, links};
+use crate::markdown::scan::{byte_at, line_end};
+use crate::write::escape;
+use crate::write::form::{self, Gap};
+use crate::{EntryForm, FileEntry, LlmsTxt};
+
+pub(super) fn check(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
+    let mut urls = HashSet::with_capacity(doc.entries().len());
+    for entry in doc.entries() {
+        if entry.form().is_bare() {
+            found.push(bare_url(doc, entry));
+        } else {
+            found.extend(bullet(doc, entry));
+            linked(doc, entry, found);
+        }
+        links::check_entry(doc, entry, found);
+        if !urls.insert(entry.url()) {
+            let message = "an earlier entry has this URL; list each file once";
+            found.push(Diagnostic::new(
+                Code::DuplicateUrl,
+                entry.url_span(),
+                message,
+            ));
+        }
+    }
+}
+
+fn linked(doc: &LlmsTxt, entry: FileEntry<'_>, found: &mut Vec<Diagnostic>) {
+    let link = entry.link_span();
+    let label = (link.start > entry.span().start + 2)
+        .then(|| entry.label_span())
+        .flatten();
+    if let Some(label) = label.clone() {
+        let message = "other tools expect the link first; move this text into its name or notes";
+        found.push(Diagnostic::new(Code::LinkNotFirst, label, message));
+    }
+    if entry.name().is_empty() {
+        found.push(Diagnostic::new(
+            Code::MissingName,
+            link.clone(),
+            "the link has no text; name the page in `[…]`",
+        ));
+    }
+    if entry.notes().is_none() && label.is_none() {
+        found.push(Diagnostic::new(
+            Code::MissingNotes,
+            link,
+            "no notes; add `: what it covers`, so that a model can choose",
+        ));
+    } else if let Some(gap) = Gap::irregular(doc.source(), entry)
+        && matches!(entry.form(), EntryForm::Item | EntryForm::Line)
+        && !gap.text.trim_start_matches(['*', '_']).starts_with(':')
+    {
+        let fix = (!gap.is_in_sentence)
+            .then(|| Fix::safe("Separate with `: `", gap.span.clone(), gap.regular()));
+        let message = "other tools drop notes unless `: ` follows the link directly";
+        found.push(Diagnostic::new(Code::NotesSeparator, gap.span, message).with_fix(fix));
+    }
+}
+
+fn bullet(doc: &LlmsTxt, entry: FileEntry<'_>) -> Option<Diagnostic> {
+    let (bytes, start) = (doc.source().as_bytes(), entry.span().start);
+    let (span, message, fix) = match entry.form() {
+        EntryForm::Item if bytes[start].is_ascii() && byte_at(bytes, start + 1) == b' ' => {
+            return None;
+        }
+        EntryForm::Item => {
+            let span = start..entry.line().content;
+            if bytes[start].is_ascii()
+                && bytes[span.clone()]
+                    .iter()
+                    .find(|b| !b.is_ascii_graphic())
+                    .is_some_and(u8::is_ascii)
+            {
+                return None;
+            }
+            (
+                span.clone(),
+                "Markdown reads no list item here; start it with `- `",
+                Some(Fix::safe(ADD_BULLET, span, "- ")),
+            )
+        }
+        EntryForm::Line => {
+            let fix = keep_apart(doc, entry, Fix::safe(ADD_BULLET, start..start, "- "));
+            let message = "other tools read only list items; start the line with `- `";
+            (
+                entry.link_span(),
+                message,
+                Some(fix.safe_if(!form::is_amid_prose(doc, entry))),
+            )
+        }
+        _ => (
+            entry.link_span(),
+            "other tools do not read a link in a heading; repeat it in a list item below",
+            None,
+        ),
+    };
+    Some(Diagnostic::new(Code::MissingBullet, span, message).with_fix(fix))
+}
+
+const ADD_BULLET: &str = "Start with `- `";
+
+fn bare_url(doc: &LlmsTxt, entry: FileEntry<'_>) -> Diagnostic {
+    let (span, bytes) = (entry.span(), doc.source().as_bytes());
+    let end = line_end(bytes, entry.link_span().end)
+        .min(entry.notes_span().map_or(span.end, |notes| notes.start));
+    let bullet = if entry.form() == EntryForm::BareLine {
+        "- "
+    } else {
+        ""
+    };
+    let separator = match entry.notes_span() {
+        Some(notes) if notes.start == end => ": ",
+        Some(_) => ":",
+        None => "",
+    };
+    let text = [bullet, &escape::link(entry.name(), entry.url()), separator].concat();
+    let mut fix = Fix::safe("Write it as a link", entry.line().content..end, text);
+    if entry.form() == EntryForm::BareLine {
+        fix = keep_apart(doc, entry, fix);
+    }
+    let message = "other tools do not read a bare URL; write `- [name](url)`";
+    Diagnostic::new(Code::BareUrl, entry.link_span(), message).with_fix(fix)
+}
+
+/// Adds a blank line to a `fix` that gives `entry` a bullet, if it needs one below.
+fn keep_apart(doc: &LlmsTxt, entry: FileEntry<'_>, fix: Fix) -> Fix {
+    match form::would_absorb(doc, entry) {
+        Some(end) => fix.and(end..end, form::line_ending(doc.source(), end)),
+        None => fix,
+    }
+}

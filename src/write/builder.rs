@@ -1,0 +1,238 @@
+//! Writes an index from its parts.
+
+use std::fmt::{self, Write};
+
+use super::escape;
+use crate::markdown::blocks::Blocks;
+use crate::markdown::line::Kind;
+use crate::markdown::scan::starts_with_ignore_case;
+use crate::markdown::space::is_space;
+use crate::{LlmsTxt, ParseError, parse};
+
+/// Writes an `llms.txt` in the spec's form. What it writes parses back to what went in.
+///
+/// Give text as it should read, without escapes: the builder adds those that are needed. Only white
+/// space changes. All text is trimmed. In the title, names, notes and each line of the summary, a
+/// run of white space becomes one space. Line ends become LF.
+///
+/// ```
+/// use llms_txt::write::{Builder, Entry};
+///
+/// let doc = Builder::new("Kites")
+///     .summary("Plans and advice.")
+///     .section("Docs", [Entry::new("Knots]", "/knots.md").notes("For bridles")])
+///     .optional([Entry::new("History", "/history.md")])
+///     .build()?;
+/// assert_eq!(doc.source(), "\
+/// ## Kites\n
+/// > Plans and advice.\n
+/// ### Docs\n
+/// - [Knots\\]](/knots.md): For bridles\n
+/// ### Optional\n
+/// - [History](/history.md)\n");
+/// # Ok::<(), llms_txt::write::BuildError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Builder {
+    title: String,
+    summary: String,
+    details: String,
+    sections: Vec<(String, Vec<Entry>)>,
+}
+
+/// An entry for a [`Builder`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Entry {
+    name: String,
+    url: String,
+    notes: String,
+}
+
+/// Why a [`Builder`]'s parts cannot be written so that they read back.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// The title is empty.
+    EmptyTitle,
+    /// The result is too large to parse.
+    TooLarge(ParseError),
+    /// The entry with this name has an empty URL.
+    EmptyUrl(String),
+    /// The details list links although no section does, or open a comment that a later `-->` closes.
+    Details,
+}
+
+impl Entry {
+    /// An entry without notes.
+    pub fn new(name: impl AsRef<str>, url: impl AsRef<str>) -> Entry {
+        let url = url.as_ref().trim_matches(is_space).to_owned();
+        Entry {
+            name: one_line(name.as_ref()),
+            url,
+            notes: String::new(),
+        }
+    }
+
+    /// Sets the notes. Empty notes are left out.
+    pub fn notes(self, notes: impl AsRef<str>) -> Entry {
+        Entry {
+            notes: one_line(notes.as_ref()),
+            ..self
+        }
+    }
+}
+
+impl Builder {
+    /// An index with only a title.
+    pub fn new(title: impl AsRef<str>) -> Builder {
+        Builder {
+            title: one_line(title.as_ref()),
+            summary: String::new(),
+            details: String::new(),
+            sections: Vec::new(),
+        }
+    }
+
+    /// Sets the summary, which may have several lines. An empty one is left out.
+    pub fn summary(self, summary: impl AsRef<str>) -> Builder {
+        let lines: Vec<_> = trimmed_lines(summary.as_ref())
+            .split('\n')
+            .map(one_line)
+            .collect();
+        Builder {
+            summary: lines.join("\n"),
+            ..self
+        }
+    }
+
+    /// Sets the details, which are Markdown and written as given. If they hold an H1, an H2 or a
+    /// block that could run on into the sections, all their lines are indented by four spaces.
+    pub fn details(self, markdown: impl AsRef<str>) -> Builder {
+        let details = trimmed_lines(markdown.as_ref());
+        let details = if could_be_structure(&details) {
+            format!("    {}", details.replace('\n', "\n    "))
+        } else {
+            details
+        };
+        Builder { details, ..self }
+    }
+
+    /// Adds a section. One named `Optional` is the optional section.
+    pub fn section(
+        mut self,
+        name: impl AsRef<str>,
+        entries: impl IntoIterator<Item = Entry>,
+    ) -> Builder {
+        self.sections
+            .push((one_line(name.as_ref()), entries.into_iter().collect()));
+        self
+    }
+
+    /// Adds `## Optional`, whose entries may be skipped for a shorter context.
+    pub fn optional(self, entries: impl IntoIterator<Item = Entry>) -> Builder {
+        self.section("Optional", entries)
+    }
+
+    /// The finished index. Its [`source`](LlmsTxt::source) is the text to publish.
+    ///
+    /// # Errors
+    ///
+    /// See [`BuildError`].
+    pub fn build(&self) -> Result<LlmsTxt, BuildError> {
+        let mut entries = self.sections.iter().flat_map(|(_, entries)| entries);
+        if let Some(entry) = entries.find(|entry| entry.url.is_empty()) {
+            return Err(BuildError::EmptyUrl(entry.name.clone()));
+        }
+        if self.title.is_empty() {
+            return Err(BuildError::EmptyTitle);
+        }
+        let doc = parse(self.write()).map_err(BuildError::TooLarge)?;
+        // Details are the one part that has no escapes.
+        let is_intact = doc.details().unwrap_or_default() == self.details.trim_start();
+        if is_intact {
+            Ok(doc)
+        } else {
+            Err(BuildError::Details)
+        }
+    }
+
+    fn write(&self) -> String {
+        let mut out = format!("# {}\n", escape::heading(&self.title));
+        // An empty quote keeps a quote at the start of the details from being the summary.
+        let first = Blocks::new(&self.details, 0)
+            .find(|it| !matches!(it.line.kind, Kind::Blank | Kind::Comment));
+        if !self.summary.is_empty() || first.is_some_and(|block| block.line.kind == Kind::Quote) {
+            out.push('\n');
+            for line in self.summary.split('\n') {
+                let _ = writeln!(out, ">{}", after(" ", escape::prose(line)));
+            }
+        }
+        if !self.details.is_empty() {
+            let _ = writeln!(out, "\n{}", self.details);
+        }
+        for (name, entries) in &self.sections {
+            let _ = writeln!(out, "\n##{}", after(" ", escape::heading(name)));
+            if !entries.is_empty() {
+                out.push('\n');
+            }
+            for Entry { name, url, notes } in entries {
+                let _ = writeln!(
+                    out,
+                    "- {}{}",
+                    escape::link(name, url),
+                    after(": ", escape::prose(notes))
+                );
+            }
+        }
+        out
+    }
+}
+
+/// `text` after `separator`, or nothing if it is empty.
+fn after(separator: &str, mut text: String) -> String {
+    if !text.is_empty() {
+        text.insert_str(0, separator);
+    }
+    text
+}
+
+fn one_line(text: &str) -> String {
+    let words: Vec<_> = text
+        .trim_matches(is_space)
+        .split_ascii_whitespace()
+        .collect();
+    words.join(" ")
+}
+
+fn trimmed_lines(text: &str) -> String {
+    text.trim_matches(is_space)
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
+}
+
+fn could_be_structure(details: &str) -> bool {
+    // In CommonMark these run to their closer, across blank lines.
+    const RAW_HTML: [&str; 6] = ["<pre", "<script", "<style", "<textarea", "<?", "<!"];
+    Blocks::new(details, 0).any(|block| match block.line.kind {
+        Kind::Heading { level: 1 | 2, .. } => !block.line.is_text(),
+        Kind::Text => RAW_HTML
+            .iter()
+            .any(|tag| starts_with_ignore_case(&details.as_bytes()[block.line.mark..], tag)),
+        kind => kind == Kind::Unclosed,
+    })
+}
+
+impl fmt::Display for BuildError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            BuildError::EmptyTitle => f.write_str("the title is empty"),
+BuildError::TooLarge(error) => error.fmt(f),
+            BuildError::EmptyUrl(name) => write!(f, "the entry {name:?} has an empty URL"),
+            BuildError::Details => f.write_str("the details would be misread: move their list of links into a section, and close their comments"),
+        }
+    }
+}
+
+impl std::error::Error for BuildError {}

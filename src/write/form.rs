@@ -1,0 +1,114 @@
+//! The spec's form of a heading, a bullet and a separator, for the formatter and the fixes.
+
+use std::ops::Range;
+
+use super::escape;
+use crate::document::label::{EMPHASIS, SEPARATORS};
+use crate::document::store::Heading;
+use crate::markdown::line::{Kind, Line};
+use crate::markdown::scan::{is_line_end, line_end, next_line};
+use crate::markdown::space::{is_space, trim_end};
+use crate::{EntryForm, FileEntry, LlmsTxt};
+
+/// Appends `heading` at `level`: its `#`s, one space and its text.
+pub(crate) fn push_heading(out: &mut String, doc: &LlmsTxt, heading: &Heading, level: u8) {
+    let source = doc.source();
+    let name = doc.span(heading.name);
+    out.push_str(&"######"[..level.into()]);
+    if !name.is_empty() {
+        out.push(' ');
+    }
+    if is_underlined(doc, heading) {
+        out.push_str(&escape::heading(doc.text(heading.name)));
+    } else if source[name.clone()].ends_with('#') {
+        // Without its closing `#`s, the name's own would close it.
+        out.push_str(&source[name.start..trim_end(source, heading.span.range())]);
+    } else {
+        out.push_str(&source[name]);
+    }
+}
+
+pub(crate) fn is_underlined(doc: &LlmsTxt, heading: &Heading) -> bool {
+    doc.span(heading.name).start == heading.span.start as usize
+}
+
+/// Where the indentation before `at` starts. A BOM is none.
+pub(crate) fn indentation_start(doc: &LlmsTxt, at: usize) -> usize {
+    let before = doc.source()[..at].trim_end_matches(|c| is_space(c) && c != '\n' && c != '\r');
+    before.len().max(doc.store.body.start as usize)
+}
+
+/// What stands between an entry's link and its notes, on one line.
+pub(crate) struct Gap<'a> {
+    pub(crate) span: Range<usize>,
+    pub(crate) text: &'a str,
+    /// The notes go on with the link's sentence, as in `[A](a.md), then …`.
+    pub(crate) is_in_sentence: bool,
+}
+
+impl<'a> Gap<'a> {
+    /// The gap of a linked entry that has notes and no label, unless it is `: ` already.
+    #[inline]
+    pub(crate) fn irregular(source: &'a str, entry: FileEntry<'_>) -> Option<Gap<'a>> {
+        let span = entry.link_span().end..entry.notes_span()?.start;
+        let text = &source[span.clone()];
+        if text == ": "
+            || entry.form().is_bare()
+            || text.bytes().any(is_line_end)
+            || entry.label().is_some()
+        {
+            return None;
+        }
+        let is_in_sentence = !text.contains(SEPARATORS)
+            && (!text.ends_with(is_space)
+                || source[span.end..].starts_with([',', '.', ';', ')', '\\']));
+        Some(Gap {
+            span,
+            text,
+            is_in_sentence,
+        })
+    }
+
+    /// `: `, after any emphasis that closes here.
+    pub(crate) fn regular(&self) -> String {
+        self.text.matches(EMPHASIS).chain([": "]).collect()
+    }
+}
+
+/// Whether a line that starts with a link is a wrapped line of the sentence above it.
+pub(crate) fn is_amid_prose(doc: &LlmsTxt, entry: FileEntry<'_>) -> bool {
+    let source = doc.source();
+    let before = &source[..indentation_start(doc, entry.span().start)];
+    let above = before
+        .strip_suffix("\r\n")
+        .or_else(|| before.strip_suffix(['\n', '\r']));
+    let (Some(above), Some(notes)) = (above, entry.notes_span()) else {
+        return false;
+    };
+    let line = Line::read(source, above.rfind(['\n', '\r']).map_or(0, |at| at + 1));
+    matches!(line.kind, Kind::Text | Kind::Item)
+        && doc.entry_at(line.mark).is_none()
+        && !source[entry.link_span().end..notes.start].contains(SEPARATORS)
+}
+
+/// The end of an entry's last line, if a bullet would make the line below part of its notes. A
+/// blank line there keeps them apart.
+pub(crate) fn would_absorb(doc: &LlmsTxt, entry: FileEntry<'_>) -> Option<usize> {
+    let text = doc.body();
+    let end = line_end(text.as_bytes(), entry.span().end);
+    let next = Line::read(text, next_line(text.as_bytes(), end));
+    let own = Line::read(text, indentation_start(doc, entry.span().start));
+    let is_prose = || entry.form() == EntryForm::BareLine && doc.entry_at(next.mark).is_none();
+    (next.is_text() && (next.indent(text) > own.indent(text) || is_prose())).then_some(end)
+}
+
+/// The line end at or after `from`, else the text's first, else LF.
+pub(crate) fn line_ending(text: &str, from: usize) -> &'static str {
+    let bytes = text.as_bytes();
+    match bytes[line_end(bytes, from)..] {
+        [b'\r', b'\n', ..] => "\r\n",
+        [b'\r', ..] => "\r",
+        [] if from > 0 => line_ending(text, 0),
+        _ => "\n",
+    }
+}
