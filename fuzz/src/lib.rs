@@ -1,0 +1,21 @@
+//! What several targets share.
+
+use pulldown_cmark::{Event, LinkType, Parser, Tag};
+
+#[path = "../../tests/properties/laws.rs"]
+pub mod laws;
+
+/// The start and the URL of each inline link that pulldown-cmark reads.
+pub fn commonmark_links(text: &str) -> Vec<(usize, String)> {
+    let links = Parser::new(text)
+        .into_offset_iter()
+        .filter_map(|(event, span)| match event {
+            Event::Start(Tag::Link {
+                link_type: LinkType::Inline,
+                dest_url,
+                ..
+            }) => Some((span.start, dest_url.to_string())),
+            _ => None,
+        });
+    links.collect()
+}
