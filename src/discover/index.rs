@@ -83,9 +83,8 @@ impl Index {
         }
     }
 
-    /// Says that redirects from `start` led to it, so that credentials and the caller's headers go
-    /// to the origin of `start` and not to the index's. Call it after [`at`](Self::at).
-    pub fn reached_from(self, start: &Url) -> Index {
+    /// Credentials and the caller's headers go to the origin of `start`, and not to the index's.
+    pub(super) fn reached_from(self, start: &Url) -> Index {
         Index {
             start: Some(start.clone()),
             ..self
@@ -138,7 +137,8 @@ impl Index {
     pub(crate) fn read(page: Page) -> Result<Index, Error> {
         let url = page.url.clone();
         let document = markdown(page)?;
-        if document.title().is_none() && document.entries().len() == 0 {
+        let is_bare = document.title().is_none() && document.entries().len() == 0;
+        if is_bare && location::file_name(&url) != FULL {
             return Err(Error::new(ErrorKind::NotAnIndex, "no title and no links").at(&url));
         }
         Ok(Index::new(document).at(&url))

@@ -29,7 +29,8 @@ pub struct Discovery {
     start: Url,
     /// The start URL as it is asked for, and then the page's final URL.
     url: Url,
-    page: Probe<()>,
+    /// `None` if the start URL is no page.
+    page: Option<Probe<()>>,
     /// Until the page has loaded, these are a guess from the start URL.
     places: Vec<(Url, Method)>,
     indexes: BTreeMap<Url, Probe<Index>>,
@@ -43,26 +44,33 @@ type Probe<T> = Option<Result<T, Error>>;
 impl Discovery {
     /// Prepares to find the index that covers the page at `url`.
     pub fn new(url: &Url, options: &Options) -> Discovery {
-        let mut session = Session::new(options, Some(url), None);
-        let start = url.clone();
-        let url = url.clone().without_credentials().without_fragment();
-        let is_page = is_page(&url);
-        if is_page {
-            session.load((url.clone(), Sought::Page), url.clone(), Purpose::Page);
+        let mut discovery = Discovery::exact(url, options).full_text(true);
+        let url = &discovery.url;
+        discovery.places = places(url, None, options.max_candidates);
+        if ![INDEX, FULL].contains(&location::file_name(url)) {
+            discovery.page = Some(None);
+            let tag = (url.clone(), Sought::Page);
+            discovery.session.load(tag, url.clone(), Purpose::Page);
         }
+        discovery
+    }
+
+    /// Prepares to load the index at `url`, whatever its name, and to look nowhere else.
+    pub fn exact(url: &Url, options: &Options) -> Discovery {
+        let bare = url.clone().without_credentials().without_fragment();
         Discovery {
-            session,
-            start,
-            places: places(&url, None, options.max_candidates),
-            url,
-            page: (!is_page).then_some(Ok(())),
+            session: Session::new(options, Some(url), None),
+            start: url.clone(),
+            places: vec![(bare.clone(), Method::Direct)],
+            url: bare,
+            page: None,
             indexes: BTreeMap::new(),
-            wants_full: true,
+            wants_full: false,
             fulls: BTreeMap::new(),
         }
     }
 
-    /// Whether to load `llms-full.txt` too. The default is yes.
+    /// Whether to load `llms-full.txt` too. The default is yes, except after [`exact`](Self::exact).
     pub fn full_text(self, wants_full: bool) -> Discovery {
         Discovery { wants_full, ..self }
     }
@@ -74,14 +82,15 @@ impl Discovery {
         };
         match sought {
             Sought::Page => {
-                self.page = Some(page.map(|page| {
+                let page = page.map(|page| {
                     self.places = places(
                         &page.url,
                         Some(&page),
                         self.session.options().max_candidates,
                     );
                     self.url = page.url;
-                }));
+                });
+                self.page = Some(Some(page));
             }
             Sought::Index(_) => drop(self.indexes.insert(url, Some(page.and_then(Index::read)))),
             Sought::FullText => {
@@ -130,7 +139,7 @@ impl Discovery {
     fn plan(&mut self) -> bool {
         let concurrency = self.session.options().concurrency;
         let mut contenders = self.contenders().to_vec();
-        if self.page.is_none() {
+        if self.page == Some(None) {
             // The page may redirect, so no more is guessed than travels beside it.
             contenders.truncate(concurrency - 1);
         }
@@ -146,7 +155,7 @@ impl Discovery {
         }
         // If only the root is left and nothing was found, its `llms-full.txt` is the likely one.
         let only_root = matches!(contenders[..], [(_, Method::Root)]) && self.best().is_none();
-        if self.page.is_none() || !(contenders.is_empty() || only_root) {
+        if self.page == Some(None) || !(contenders.is_empty() || only_root) {
             return true;
         }
         let mut missing = self.full_places().into_iter();
@@ -185,8 +194,8 @@ impl Machine for Discovery {
         while self.file_result() {}
         let mut attempts = Vec::new();
         let start = self.start.clone().without_credentials().without_fragment();
-        if is_page(&start) {
-            attempts.push(attempt(&start, Sought::Page, Some(&self.page)));
+        if self.page.is_some() {
+            attempts.push(attempt(&start, Sought::Page, self.page.as_ref()));
         }
         let best = self.best();
         for (url, method) in self.contenders() {
@@ -213,10 +222,6 @@ impl Machine for Discovery {
             attempts,
         }
     }
-}
-
-fn is_page(url: &Url) -> bool {
-    ![INDEX, FULL].contains(&location::file_name(url))
 }
 
 fn has_title(index: &Index) -> bool {

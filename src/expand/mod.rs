@@ -1,3 +1,28 @@
-//! Expansion.
+#![doc = include_str!("manual.md")]
+
+mod budget;
+mod clean;
+mod context;
+mod format;
+pub(crate) mod links;
+mod loader;
+mod machine;
+mod plan;
+mod prose;
+mod tags;
+
+pub use budget::BudgetTooSmall;
+pub use context::{Context, ContextSection, Document, Failure, Listing, Representation, Warning};
+pub use format::Format;
+pub use machine::Expansion;
 
 pub use crate::html::to_markdown as html_to_markdown;
+
+use crate::discover::Index;
+use crate::fetch::{self, Fetch, Options};
+
+/// Loads every entry of `index` but those under `## Optional`, with the default [`Options`].
+/// [`Expansion`] takes other settings.
+pub fn expand(index: &Index, fetcher: &(impl Fetch + Sync + ?Sized)) -> Context {
+    fetch::run(Expansion::new(index, &Options::new()), fetcher)
+}

@@ -149,7 +149,7 @@ impl Request {
     }
 }
 
-pub(crate) fn check_size(length: usize, limit: usize, setting: &str) -> Result<(), Error> {
+pub(super) fn check_size(length: usize, limit: usize, setting: &str) -> Result<(), Error> {
     if length > limit {
         let detail = format_args!("over {limit} bytes; `{setting}` raises the limit");
         return Err(Error::new(ErrorKind::TooLarge, detail));

@@ -24,7 +24,7 @@ pub use machine::{Machine, Step};
 pub use options::{Event, InvalidHeader, Options, Progress};
 pub use policy::is_public;
 
-pub(crate) use exchange::{Purpose, check_size};
+pub(crate) use exchange::Purpose;
 pub(crate) use folder::regular_file;
 pub(crate) use page::Page;
 pub(crate) use session::Session;

@@ -7,6 +7,8 @@ use crate::Url;
 use crate::html::{self, Head, Link};
 use crate::markdown::{scan::find, sniff};
 
+const MARKDOWN: &[&str] = &["text/markdown", "text/x-markdown"];
+
 /// The body of a successful response, at the end of its redirects.
 pub(crate) struct Page {
     pub(crate) url: Url,
@@ -25,11 +27,10 @@ pub(crate) struct Relation<'a> {
 
 impl Relation<'_> {
     pub(crate) fn is_markdown(&self) -> bool {
-        let types = ["text/markdown", "text/x-markdown"];
         self.link
             .media_type
             .as_ref()
-            .is_some_and(|name| header::has_media_type(name, &types))
+            .is_some_and(|name| header::has_media_type(name, MARKDOWN))
     }
 
     /// The last segment of the target's path, as written.
@@ -72,6 +73,10 @@ impl Page {
 
     pub(crate) fn content_type(&self) -> &str {
         &self.content_type
+    }
+
+    pub(crate) fn claims_markdown(&self) -> bool {
+        header::has_media_type(self.content_type(), MARKDOWN)
     }
 
     fn claims_html(&self) -> bool {

@@ -1,0 +1,102 @@
+//! Removes from a page what only wastes a model's context.
+
+use std::ops::Range;
+
+use super::links::{self, Form, Target};
+use super::prose::{self, Piece};
+use crate::markdown::scan::{find, starts_with_ignore_case};
+
+const DATA_IMAGE: &str = "data:image/";
+
+/// `text` without a BOM, and with LF for CRLF and CR.
+pub(super) fn normalize(mut text: String) -> String {
+    if text.starts_with('\u{FEFF}') {
+        text.remove(0);
+    }
+    if find(text.as_bytes(), 0, |byte| byte == b'\r') == text.len() {
+        return text;
+    }
+    let mut out = String::with_capacity(text.len());
+    let mut lines = text.split('\r');
+    out.extend(lines.next());
+    for line in lines {
+        out.push('\n');
+        out.push_str(line.strip_prefix('\n').unwrap_or(line));
+    }
+    out
+}
+
+/// The normalized `text` without comments on lines of their own and embedded images.
+pub(super) fn clean(text: String) -> String {
+    let has_images = text.contains(DATA_IMAGE);
+    if !has_images && !text.contains("<!--") {
+        return text;
+    }
+    let (mut out, mut copied) = (String::new(), 0);
+    let mut cut = |span: Range<usize>| {
+        if copied == 0 {
+            out.reserve_exact(text.len());
+        }
+        out.push_str(&text[copied..span.start.max(copied)]);
+        copied = copied.max(span.end);
+    };
+    prose::walk(&text, |piece| match piece {
+        Piece::Comment(lines) => cut(lines),
+        Piece::Text(paragraph) if has_images && text[paragraph.clone()].contains(DATA_IMAGE) => {
+            images(&text, paragraph).into_iter().for_each(&mut cut);
+        }
+        _ => {}
+    });
+    if copied == 0 {
+        return text;
+    }
+    out.push_str(&text[copied..]);
+    out.shrink_to_fit();
+    out
+}
+
+/// What to cut for the embedded images of a paragraph, in order.
+fn images(text: &str, paragraph: Range<usize>) -> Vec<Range<usize>> {
+    let mut targets = links::targets(text, paragraph);
+    targets.retain(is_embedded_image);
+    targets.sort_by_key(|target| target.span.start);
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    for Target { span, .. } in targets {
+        match spans.last_mut() {
+            Some(last)
+                if text[last.end.min(span.start)..span.start]
+                    .bytes()
+                    .all(|byte| byte == b' ') =>
+            {
+                last.end = last.end.max(span.end);
+            }
+            _ => spans.push(span),
+        }
+    }
+    spans
+        .into_iter()
+        .map(|span| with_empty_line(text, span))
+        .collect()
+}
+
+fn is_embedded_image(target: &Target<'_>) -> bool {
+    matches!(
+        target.form,
+        Form::Image | Form::HtmlImage | Form::Definition
+    ) && starts_with_ignore_case(target.url.trim_start().as_bytes(), DATA_IMAGE)
+}
+
+/// `span`, and its line too if nothing else stands on it.
+fn with_empty_line(text: &str, span: Range<usize>) -> Range<usize> {
+    let before = text[..span.start].trim_end_matches([' ', '\t']);
+    let after = text[span.end..].trim_start_matches([' ', '\t']);
+    match after
+        .strip_prefix('\n')
+        .or(after.is_empty().then_some(after))
+    {
+        Some(rest) if before.is_empty() || before.ends_with('\n') => {
+            before.len()..text.len() - rest.len()
+        }
+        _ => span,
+    }
+}

@@ -1,0 +1,180 @@
+//! Finds and rewrites the links and images of a Markdown page, outside code.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::prose::{self, Piece};
+use crate::html::token::{Token, Tokens};
+use crate::markdown::code_span::CodeSpans;
+use crate::markdown::decode::{Syntax, after_backslash, decode};
+use crate::markdown::entity;
+use crate::markdown::inline::{LinkKind, Links};
+use crate::markdown::scan::{find, line_end, next_line};
+use crate::markdown::tag::{Comments, start_tag_end};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// `[name](url)`
+    Link,
+    /// `![name](url)`
+    Image,
+    /// `[label]: url`, for links and images alike.
+    Definition,
+    /// `<a href="url">`
+    HtmlLink,
+    /// `<img src="url">`
+    HtmlImage,
+}
+
+/// A place where a page names a URL.
+pub(crate) struct Target<'a> {
+    pub(crate) form: Form,
+    /// Decoded, but not resolved.
+    pub(crate) url: Cow<'a, str>,
+    /// The whole link, definition or start tag.
+    pub(super) span: Range<usize>,
+    url_span: Range<usize>,
+}
+
+/// `text` with each URL for which `replace` gives another, or `None` if that passes `limit` bytes.
+/// The new URL must be percent-encoded.
+pub(crate) fn rewrite(
+    text: &str,
+    limit: usize,
+    mut replace: impl FnMut(&Target<'_>) -> Option<String>,
+) -> Option<String> {
+    let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
+    prose::walk(text, |piece| {
+        let Piece::Text(paragraph) = piece else {
+            return;
+        };
+        let mut targets = targets(text, paragraph);
+        targets.sort_by_key(|target| target.url_span.start);
+        for target in targets {
+            if out.len() <= limit
+                && target.url_span.start >= copied
+                && let Some(url) = replace(&target)
+            {
+                out.push_str(&text[copied..target.url_span.start]);
+                push_url(&mut out, &url, target.form);
+                copied = target.url_span.end;
+            }
+        }
+    });
+    out.push_str(&text[copied..]);
+    out.shrink_to_fit();
+    (out.len() <= limit).then_some(out)
+}
+
+fn push_url(out: &mut String, url: &str, form: Form) {
+    let in_html = matches!(form, Form::HtmlLink | Form::HtmlImage);
+    for (at, c) in url.char_indices() {
+        match c {
+            '&' if entity::decode(&url.as_bytes()[at..]).is_some() => out.push_str("&amp;"),
+            '\'' if in_html => out.push_str("&#39;"),
+            '"' if in_html => out.push_str("&quot;"),
+            '(' | ')' | '\\' if !in_html => out.extend(['\\', c]),
+            _ => out.push(c),
+        }
+    }
+}
+
+/// The targets in one paragraph, in no particular order.
+pub(super) fn targets(text: &str, paragraph: Range<usize>) -> Vec<Target<'_>> {
+    let text = &text[..paragraph.end];
+    let mut targets = Vec::new();
+    let mut at = paragraph.start;
+    while let Some(definition) = definition(text, at) {
+        at = next_line(text.as_bytes(), definition.span.end).min(text.len());
+        targets.push(definition);
+    }
+    for link in Links::new(text, at..text.len()) {
+        let form = match link.kind {
+            LinkKind::Inline => Form::Link,
+            LinkKind::Image => Form::Image,
+            LinkKind::Auto => continue,
+        };
+        // `f[0](a, b)` in prose is no link to any reader.
+        if link.flaw.is_none() && !link.url.is_empty() {
+            targets.push(markdown_target(text, form, link.span, link.url));
+        }
+    }
+    add_tags(&mut targets, text, at);
+    targets
+}
+
+fn markdown_target(
+    text: &str,
+    form: Form,
+    span: Range<usize>,
+    url_span: Range<usize>,
+) -> Target<'_> {
+    Target {
+        form,
+        url: decode(&text[url_span.clone()], Syntax::Url),
+        span,
+        url_span,
+    }
+}
+
+/// The line at `at`, if it is `[label]: url` and perhaps a title. `[^1]:` starts a footnote.
+fn definition(text: &str, at: usize) -> Option<Target<'_>> {
+    let end = line_end(text.as_bytes(), at);
+    let (label, rest) = text
+        .get(at..end)?
+        .trim_start()
+        .strip_prefix('[')?
+        .split_once(']')?;
+    let rest = rest
+        .strip_prefix(':')
+        .filter(|_| !label.starts_with('^'))?
+        .trim();
+    let (url, title) = match rest.strip_prefix('<') {
+        Some(rest) => rest.split_once('>')?,
+        None => rest.split_once([' ', '\t']).unwrap_or((rest, "")),
+    };
+    let title = title.trim_start();
+    let is_whole = !url.is_empty() && (title.is_empty() || title.starts_with(['"', '\'', '(']));
+    is_whole.then(|| markdown_target(text, Form::Definition, at..end, span_in(text, url)))
+}
+
+fn add_tags<'a>(targets: &mut Vec<Target<'a>>, text: &'a str, mut at: usize) {
+    let bytes = text.as_bytes();
+    let (mut code_spans, mut comments) = (CodeSpans::default(), Comments::default());
+    loop {
+        at = find(bytes, at, |byte| {
+            (byte == b'<') | (byte == b'`') | (byte == b'\\')
+        });
+        at = match bytes[at..] {
+            [] => return,
+            [b'\\', ..] => after_backslash(bytes, at),
+            [b'`', ..] => code_spans.skip(bytes, at),
+            [b'<', b'!', b'-', b'-', ..] => comments.end(text, at).unwrap_or(at + 1),
+            _ => start_tag_end(bytes, at).map_or(at + 1, |end| {
+                targets.extend(tag_target(text, at..end));
+                end
+            }),
+        };
+    }
+}
+
+fn tag_target(text: &str, span: Range<usize>) -> Option<Target<'_>> {
+    let (tag, form, name) = match Tokens::new(&text[span.clone()]).next()? {
+        Token::Start(tag) if tag.is("img") => (tag, Form::HtmlImage, "src"),
+        Token::Start(tag) if tag.is("a") => (tag, Form::HtmlLink, "href"),
+        _ => return None,
+    };
+    let raw = tag.attributes.raw(name).filter(|raw| !raw.is_empty())?;
+    Some(Target {
+        form,
+        url: tag.attributes.get(name)?,
+        span,
+        url_span: span_in(text, raw),
+    })
+}
+
+/// Where `part`, a slice of `text`, lies in it.
+fn span_in(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}

@@ -1,0 +1,250 @@
+//! Gets the best text for each URL: its own, its Markdown twin's, or its HTML converted.
+
+use std::collections::HashMap;
+use std::mem;
+use std::sync::Arc;
+
+use super::{Representation, clean, links};
+use crate::discover::{FULL, INDEX};
+use crate::fetch::{Error, ErrorKind, Page, Purpose, Session, location};
+use crate::markdown::sniff;
+use crate::{Url, UrlError, candidates, html};
+
+pub(super) type Converter = Box<dyn Fn(&str, &Url) -> String + Send + Sync>;
+
+/// Files that are code from top to bottom, so that nothing in them is a comment or link of ours.
+const SOURCE_CODE: &[&str] = &[
+    "c", "cpp", "cs", "css", "go", "h", "ipynb", "java", "js", "json", "jsx", "kt", "py", "rb",
+    "rs", "sh", "sql", "svelte", "svg", "swift", "toml", "ts", "tsx", "vue", "xml", "yaml", "yml",
+];
+
+/// A finished text, and where it is from.
+#[derive(Clone)]
+pub(super) struct Content {
+    pub(super) url: Url,
+    pub(super) text: Arc<String>,
+    pub(super) representation: Representation,
+}
+
+/// One URL. Entries and twins share these, so that each is asked for once.
+enum Slot {
+    /// `waiting` are the pages whose twin it may be.
+    Loading {
+        is_listed: bool,
+        waiting: Vec<usize>,
+    },
+    /// It is HTML, and `twins` are still to be tried, last first.
+    Choosing {
+        page: Box<Page>,
+        twins: Vec<(Url, Representation)>,
+    },
+    Done(Result<Content, Error>),
+    /// It was only wanted as a twin, and is HTML.
+    Discarded,
+}
+
+pub(super) struct Loader {
+    pub(super) session: Session<usize>,
+    pub(super) converter: Option<Converter>,
+    pub(super) absolute_links: bool,
+    slots: Vec<Slot>,
+    by_url: HashMap<Url, usize>,
+}
+
+impl Loader {
+    pub(super) fn new(session: Session<usize>) -> Loader {
+        Loader {
+            session,
+            converter: None,
+            absolute_links: false,
+            slots: Vec::new(),
+            by_url: HashMap::new(),
+        }
+    }
+
+    /// Starts on a listed URL, and gives its number.
+    pub(super) fn list(&mut self, url: Url) -> usize {
+        let slot = self.slot(&url);
+        match &mut self.slots[slot] {
+            Slot::Loading { is_listed, .. } => *is_listed = true,
+            state @ Slot::Discarded => {
+                *state = Slot::Loading {
+                    is_listed: true,
+                    waiting: Vec::new(),
+                };
+                self.session.load(slot, url, Purpose::Text);
+            }
+            _ => {}
+        }
+        slot
+    }
+
+    /// What became of a listed URL, once that is known.
+    pub(super) fn result(&self, slot: usize) -> Option<&Result<Content, Error>> {
+        match &self.slots[slot] {
+            Slot::Done(result) => Some(result),
+            _ => None,
+        }
+    }
+
+    /// Forgets every result.
+    pub(super) fn clear(&mut self) {
+        self.slots.clear();
+        self.by_url.clear();
+    }
+
+    /// Acts on all that the session has loaded.
+    pub(super) fn advance(&mut self) {
+        while let Some((slot, page)) = self.session.take() {
+            let Slot::Loading { is_listed, waiting } =
+                mem::replace(&mut self.slots[slot], Slot::Discarded)
+            else {
+                continue;
+            };
+            match page {
+                Ok(page) if page.is_html() && !is_listed => {}
+                Ok(page) if page.is_html() => {
+                    self.slots[slot] = Slot::Choosing {
+                        twins: twins(&page),
+                        page: Box::new(page),
+                    };
+                    self.choose(slot);
+                }
+                page => self.slots[slot] = Slot::Done(page.and_then(|page| self.as_served(page))),
+            }
+            waiting.into_iter().for_each(|page| self.choose(page));
+        }
+    }
+
+    /// A new slot is `Discarded`, which is to say that it has to be loaded.
+    fn slot(&mut self, url: &Url) -> usize {
+        *self.by_url.entry(url.clone()).or_insert_with(|| {
+            self.slots.push(Slot::Discarded);
+            self.slots.len() - 1
+        })
+    }
+
+    /// Goes on through the twins of an HTML page until one is good or still loading.
+    fn choose(&mut self, slot: usize) {
+        let Slot::Choosing { page, mut twins } =
+            mem::replace(&mut self.slots[slot], Slot::Discarded)
+        else {
+            return;
+        };
+        while let Some((url, representation)) = twins.last() {
+            let is_new = !self.by_url.contains_key(url);
+            let twin = self.slot(url);
+            if is_new {
+                self.slots[twin] = Slot::Loading {
+                    is_listed: false,
+                    waiting: Vec::new(),
+                };
+                self.session.load_next(twin, url.clone(), Purpose::Text);
+            }
+            match &mut self.slots[twin] {
+                Slot::Loading { waiting, .. } => {
+                    waiting.push(slot);
+                    self.slots[slot] = Slot::Choosing { page, twins };
+                    return;
+                }
+                Slot::Done(Ok(content)) if is_twin(content) => {
+                    let content = Content {
+                        representation: *representation,
+                        ..content.clone()
+                    };
+                    self.slots[slot] = Slot::Done(Ok(content));
+                    return;
+                }
+                _ => drop(twins.pop()),
+            }
+        }
+        self.slots[slot] = Slot::Done(self.converted(*page));
+    }
+
+    fn as_served(&self, page: Page) -> Result<Content, Error> {
+        let url = page.url.clone();
+        let extension = location::file_name(&url)
+            .rsplit_once('.')
+            .unwrap_or_default()
+            .1;
+        let is_code = SOURCE_CODE.contains(&extension) && !page.claims_markdown();
+        let mut text = clean::normalize(page.into_text()?);
+        if !is_code {
+            text = self.absolute(clean::clean(text), Some(&url))?;
+        }
+        Ok(Content {
+            url,
+            text: Arc::new(text),
+            representation: Representation::AsServed,
+        })
+    }
+
+    fn converted(&self, page: Page) -> Result<Content, Error> {
+        let url = page.url.clone();
+        let source = page.into_text()?;
+        let text = match &self.converter {
+            Some(convert) => self.absolute(
+                clean::clean(clean::normalize(convert(&source, &url))),
+                Some(&url),
+            )?,
+            None => html::to_markdown(&source, Some(&url).filter(|url| !location::is_local(url))),
+        };
+        if text.trim().is_empty() {
+            return Err(Error::from(ErrorKind::NothingToExtract).at(&url));
+        }
+        Ok(Content {
+            url,
+            text: Arc::new(text),
+            representation: Representation::Converted,
+        })
+    }
+
+    /// `text` with its relative links resolved, if that is asked for and `base` is on the web.
+    pub(super) fn absolute(&self, text: String, base: Option<&Url>) -> Result<String, Error> {
+        let Some(base) = base.filter(|base| self.absolute_links && !location::is_local(base))
+        else {
+            return Ok(text);
+        };
+        // A long base, copied into a million short links, would fill the memory.
+        let limit = text.len().saturating_mul(8).saturating_add(64 << 10);
+        let resolve = |target: &links::Target<'_>| match Url::check(&target.url) {
+            Err(UrlError::Relative) => base.join(&target.url).ok().map(String::from),
+            _ => None,
+        };
+        let grown = || {
+            Error::new(
+                ErrorKind::TooLarge,
+                "absolute links make it over eight times as long",
+            )
+        };
+        links::rewrite(&text, limit, resolve).ok_or_else(|| grown().at(base))
+    }
+}
+
+/// Where the page's Markdown may be, last first. Many sites name their index or full text as the
+/// alternate of every page, which is not that page's content.
+fn twins(page: &Page) -> Vec<(Url, Representation)> {
+    let named = page.related("alternate", 2, |link| {
+        link.is_markdown() && !is_site_wide(link.file_name())
+    });
+    let named = named
+        .into_iter()
+        .map(|(url, _)| (url, Representation::Alternate));
+    let guessed = candidates::twins(&page.url)
+        .into_iter()
+        .map(|url| (url, Representation::Twin));
+    let twins = named.chain(guessed).filter(|(url, _)| *url != page.url);
+    twins.rev().collect()
+}
+
+fn is_site_wide(file_name: &str) -> bool {
+    [INDEX, FULL].contains(&file_name)
+}
+
+/// Servers answer a wrong guess with nothing, with a JSON error, or with a redirect to the index.
+fn is_twin(content: &Content) -> bool {
+    content.representation == Representation::AsServed
+        && !content.text.trim().is_empty()
+        && !sniff::is_json(&content.text)
+        && !is_site_wide(location::file_name(&content.url))
+}

@@ -1,0 +1,138 @@
+//! The state machine of expansion, and its settings.
+
+use super::Context;
+use super::loader::Loader;
+use super::plan::{Plan, Selection};
+use crate::discover::Index;
+use crate::fetch::{Error, Machine, Options, Response, Session, Step};
+use crate::{FileEntry, Url};
+
+/// The [`Machine`] behind [`expand`](super::expand), for other settings or an async client.
+///
+/// ```
+/// use llms_txt::discover::Index;
+/// use llms_txt::expand::Expansion;
+/// use llms_txt::fetch::{self, Options, Request, Response};
+///
+/// # let client = |_: &Request| Ok(Response::new(200, "Text"));
+/// let index = Index::new(llms_txt::parse(
+///     "# T\n## Guides\n- [A](https://example.com/a.md)\n## API\n- [B](https://example.com/b.md)\n",
+/// )?);
+/// let expansion = Expansion::new(&index, &Options::new().concurrency(8)).section("API");
+/// let context = fetch::run(expansion, &client);
+/// assert!(context.documents().map(|document| &document.listing.title).eq(["B"]));
+/// # Ok::<(), llms_txt::ParseError>(())
+/// ```
+#[must_use]
+pub struct Expansion {
+    index: Index,
+    selection: Selection,
+    loader: Loader,
+    /// It is made at the first step, when the settings are complete.
+    plan: Option<Plan>,
+}
+
+impl Expansion {
+    /// Prepares to load every entry of `index` but those under `## Optional`.
+    pub fn new(index: &Index, options: &Options) -> Expansion {
+        Expansion {
+            index: index.clone(),
+            selection: Selection::default(),
+            loader: Loader::new(index.session(options)),
+            plan: None,
+        }
+    }
+
+    /// Whether to load `## Optional` too.
+    pub fn optional(mut self, include: bool) -> Expansion {
+        self.selection.optional = Some(include);
+        self
+    }
+
+    /// Selects the sections with exactly this name. Once any is selected, the others are left out.
+    pub fn section(mut self, name: impl Into<String>) -> Expansion {
+        self.selection.sections.push(name.into());
+        self
+    }
+
+    /// Loads only the entries that are `wanted`, also in nested indexes.
+    pub fn filter(
+        mut self,
+        wanted: impl Fn(FileEntry<'_>) -> bool + Send + Sync + 'static,
+    ) -> Expansion {
+        self.selection.filter = Some(Box::new(wanted));
+        self
+    }
+
+    /// Follows entries that name an `llms.txt` through this many levels. At the default of 0, such
+    /// an entry is a document like any other.
+    pub fn depth(mut self, levels: usize) -> Expansion {
+        self.selection.depth = levels;
+        self
+    }
+
+    /// Whether to write each document's URL into the output, and make its links absolute.
+    pub fn source_urls(mut self, include: bool) -> Expansion {
+        self.loader.absolute_links = include;
+        self
+    }
+
+    /// Puts `convert`, from a page's HTML and URL to Markdown, in the place of
+    /// [`html_to_markdown`](super::html_to_markdown). An empty result fails the entry.
+    pub fn converter(
+        mut self,
+        convert: impl Fn(&str, &Url) -> String + Send + Sync + 'static,
+    ) -> Expansion {
+        self.loader.converter = Some(Box::new(convert));
+        self
+    }
+
+    /// Includes Optional, unless the caller has said otherwise or selected sections.
+    pub(crate) fn optional_by_default(mut self) -> Expansion {
+        self.selection
+            .optional
+            .get_or_insert(self.selection.sections.is_empty());
+        self
+    }
+
+    /// Finishes, and hands on the session, so that further loads share its limits.
+    pub(crate) fn into_parts(mut self) -> (Context, Session<usize>) {
+        self.advance();
+        let context = self
+            .plan
+            .unwrap_or_default()
+            .into_context(self.index, &mut self.loader);
+        (context, self.loader.session)
+    }
+
+    fn advance(&mut self) {
+        let Expansion {
+            index,
+            selection,
+            loader,
+            plan,
+        } = self;
+        let plan = plan.get_or_insert_with(|| Plan::new(index, selection, loader));
+        loader.advance();
+        while plan.descend(index, selection, loader) {
+            loader.advance();
+        }
+    }
+}
+
+impl Machine for Expansion {
+    type Output = Context;
+
+    fn step(&mut self) -> Step {
+        self.advance();
+        self.loader.session.step()
+    }
+
+    fn receive(&mut self, id: u64, result: Result<Response, Error>) {
+        self.loader.session.receive(id, result);
+    }
+
+    fn finish(self) -> Context {
+        self.into_parts().0
+    }
+}

@@ -1,0 +1,290 @@
+//! Which entries are loaded, level by level through nested indexes, and how they make a context.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::loader::{Content, Loader};
+use super::{Context, ContextSection, Document, Failure, Listing, Representation, Warning, clean};
+use crate::discover::{INDEX, Index};
+use crate::fetch::{Error, ErrorKind, location};
+use crate::{FileEntry, Section, Url, parse_lenient};
+
+pub(super) type Filter = Box<dyn Fn(FileEntry<'_>) -> bool + Send + Sync>;
+
+#[derive(Default)]
+pub(super) struct Selection {
+    pub(super) optional: Option<bool>,
+    pub(super) sections: Vec<String>,
+    pub(super) filter: Option<Filter>,
+    pub(super) depth: usize,
+}
+
+impl Selection {
+    fn has_section(&self, section: Section<'_>) -> bool {
+        let is_named = self
+            .sections
+            .iter()
+            .any(|name| Some(&**name) == section.name());
+        is_named
+            || if section.is_optional() {
+                self.optional == Some(true)
+            } else {
+                self.sections.is_empty()
+            }
+    }
+}
+
+/// One entry that is to be loaded.
+struct Node {
+    listing: Listing,
+    /// Its number in the loader.
+    slot: Result<usize, Error>,
+    /// The nodes of its entries, if it is an index that was followed.
+    children: Range<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Plan {
+    /// Each with the nodes of its entries.
+    sections: Vec<(ContextSection, Range<usize>)>,
+    nodes: Vec<Node>,
+    seen: HashSet<String>,
+    /// The nested indexes of the deepest level, as their nodes and slots, that have loaded and that
+    /// are yet to. The next level starts when all have, so that the order of responses cannot matter.
+    loaded: Vec<(usize, usize)>,
+    loading: Vec<(usize, usize)>,
+    level: usize,
+    over_limit: usize,
+    warnings: Vec<Warning>,
+}
+
+impl Plan {
+    pub(super) fn new(index: &Index, selection: &Selection, loader: &mut Loader) -> Plan {
+        let mut plan = Plan::default();
+        let sections = index.document().all_sections().filter(|_| !index.is_full());
+        for section in sections.filter(|&section| selection.has_section(section)) {
+            let first = plan.nodes.len();
+            for entry in section.entries() {
+                plan.add(index, entry, section.is_optional(), selection, loader);
+            }
+            let prose = section.prose().collect::<Vec<_>>().join("\n\n");
+            let section = ContextSection {
+                name: section.name().map(str::to_owned),
+                prose: own_text(prose, index, loader),
+                documents: Vec::new(),
+            };
+            plan.sections.push((section, first..plan.nodes.len()));
+        }
+        plan
+    }
+
+    /// Starts the next level if it is due, and tells whether it was.
+    pub(super) fn descend(
+        &mut self,
+        root: &Index,
+        selection: &Selection,
+        loader: &mut Loader,
+    ) -> bool {
+        while let Some(done) = self
+            .loading
+            .pop_if(|(_, slot)| loader.result(*slot).is_some())
+        {
+            self.loaded.push(done);
+        }
+        if !self.loading.is_empty() || self.loaded.is_empty() {
+            return false;
+        }
+        self.level += 1;
+        for (node, slot) in std::mem::take(&mut self.loaded).into_iter().rev() {
+            let Some(index) = loader.result(slot).and_then(|it| nested(it.as_ref().ok()?)) else {
+                continue;
+            };
+            let first = self.nodes.len();
+            for entry in index.document().entries() {
+                let is_optional = entry.section().is_optional();
+                if is_optional && selection.optional != Some(true) {
+                    continue;
+                }
+                let is_optional = is_optional || self.nodes[node].listing.is_optional;
+                let url = index.resolve(entry.url()).ok();
+                match url.zip(root.base()) {
+                    Some((url, root)) if url.identity() == root.as_str() => {
+                        if self.seen.insert(root.to_string()) {
+                            self.warnings.push(Warning::Cycle(listing(
+                                &index,
+                                entry,
+                                Some(&url),
+                                is_optional,
+                            )));
+                        }
+                    }
+                    _ => self.add(&index, entry, is_optional, selection, loader),
+                }
+            }
+            self.nodes[node].children = first..self.nodes.len();
+        }
+        true
+    }
+
+    fn add(
+        &mut self,
+        index: &Index,
+        entry: FileEntry<'_>,
+        is_optional: bool,
+        selection: &Selection,
+        loader: &mut Loader,
+    ) {
+        if selection
+            .filter
+            .as_ref()
+            .is_some_and(|wanted| !wanted(entry))
+        {
+            return;
+        }
+        let url = index.resolve(entry.url());
+        let identity = url.as_ref().map_or(entry.url(), Url::identity);
+        if self.seen.contains(identity) {
+            return;
+        }
+        if self.nodes.len() >= loader.session.options().max_entries {
+            self.over_limit += 1;
+            return;
+        }
+        self.seen.insert(identity.to_owned());
+        let listing = listing(index, entry, url.as_ref().ok(), is_optional);
+        let is_index = url
+            .as_ref()
+            .is_ok_and(|url| location::file_name(url) == INDEX);
+        let slot = url.map(|url| loader.list(url.without_fragment()));
+        match slot {
+            Ok(slot) if is_index && self.level < selection.depth => {
+                self.loading.push((self.nodes.len(), slot))
+            }
+            Ok(_) if is_index => self.warnings.push(Warning::DepthReached(listing.clone())),
+            _ => {}
+        }
+        self.nodes.push(Node {
+            listing,
+            slot,
+            children: 0..0,
+        });
+    }
+
+    pub(super) fn into_context(self, index: Index, loader: &mut Loader) -> Context {
+        let details = index
+            .document()
+            .details()
+            .filter(|_| !index.is_full())
+            .unwrap_or_default();
+        let mut context = Context {
+            details: own_text(details.to_owned(), &index, loader),
+            index,
+            sections: Vec::new(),
+            failures: Vec::new(),
+            warnings: self.warnings,
+            over_limit: self.over_limit,
+            source_urls: loader.absolute_links,
+        };
+        let mut nodes: Vec<_> = (self.nodes.into_iter())
+            .map(|node| {
+                let cancelled =
+                    || Err(Error::from(ErrorKind::Cancelled).at_link(&node.listing.link));
+                let result = node
+                    .slot
+                    .clone()
+                    .and_then(|slot| loader.result(slot).cloned().unwrap_or_else(cancelled));
+                Some((node.listing, result, node.children))
+            })
+            .collect();
+        // Each text then has one owner, and is moved rather than copied.
+        loader.clear();
+        let mut included = HashSet::new();
+        for (mut section, entries) in self.sections {
+            let mut stack: Vec<_> = entries.rev().collect();
+            while let Some((listing, result, children)) =
+                stack.pop().and_then(|node| nodes[node].take())
+            {
+                stack.extend(children.rev());
+                match result {
+                    Ok(Content {
+                        url,
+                        text,
+                        representation,
+                    }) if included.insert(url.to_string()) => {
+                        let (text, source) = (Arc::unwrap_or_clone(text), Some(url));
+                        section.documents.push(Document {
+                            listing,
+                            text,
+                            representation,
+                            source,
+                        });
+                    }
+                    Ok(_) => context.warnings.push(Warning::SameDocument(listing)),
+                    Err(error) => context.failures.push(Failure { listing, error }),
+                }
+            }
+            context.sections.push(section);
+        }
+        if context.index.is_full() {
+            context.sections.push(whole(&context.index, loader));
+        }
+        context
+    }
+}
+
+fn nested(content: &Content) -> Option<Index> {
+    let index = Index::new(parse_lenient(content.text.as_str()).ok()?).at(&content.url);
+    (content.representation == Representation::AsServed && !index.is_full()).then_some(index)
+}
+
+fn listing(index: &Index, entry: FileEntry<'_>, url: Option<&Url>, is_optional: bool) -> Listing {
+    let link = location::redact(entry.url()).into_owned();
+    Listing {
+        title: if entry.name() == entry.url() {
+            link.clone()
+        } else {
+            entry.name().to_owned()
+        },
+        notes: entry.notes().map(str::to_owned),
+        link,
+        url: url.filter(|url| !location::is_local(url)).cloned(),
+        is_optional,
+        index_url: index.url().cloned(),
+        index_method: index.method(),
+    }
+}
+
+/// Text of the index itself. It cannot fail as an entry can, so if need be its links stay relative.
+fn own_text(text: String, index: &Index, loader: &Loader) -> String {
+    let text = clean::normalize(text);
+    loader.absolute(text.clone(), index.base()).unwrap_or(text)
+}
+
+/// An `llms-full.txt` as the one document of an unnamed section.
+fn whole(index: &Index, loader: &Loader) -> ContextSection {
+    let text = clean::clean(clean::normalize(index.document().source().to_owned()));
+    let listing = Listing {
+        title: index.document().title().unwrap_or_default().to_owned(),
+        notes: None,
+        link: index
+            .url()
+            .map_or(crate::discover::FULL, Url::as_str)
+            .to_owned(),
+        url: index.url().cloned(),
+        is_optional: false,
+        index_url: index.url().cloned(),
+        index_method: index.method(),
+    };
+    let document = Document {
+        listing,
+        text: own_text(text, index, loader),
+        representation: Representation::AsServed,
+        source: index.base().cloned(),
+    };
+    ContextSection {
+        name: None,
+        prose: String::new(),
+        documents: vec![document],
+    }
+}
