@@ -19,7 +19,15 @@ use std::process::ExitCode;
 use args::{Args, Command};
 use failure::{Failure, Outcome};
 
-const COMMANDS: &[Command] = &[parse::COMMAND, lint::COMMAND, fmt::COMMAND, html::COMMAND];
+const COMMANDS: &[Command] = &[
+    parse::COMMAND,
+    lint::COMMAND,
+    fmt::COMMAND,
+    html::COMMAND,
+    online::find::COMMAND,
+    online::discover::COMMAND,
+    online::ctx::COMMAND,
+];
 
 fn main() -> ExitCode {
     run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)

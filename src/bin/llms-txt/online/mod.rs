@@ -1,15 +1,13 @@
-//! Sources that may be URLs.
+//! The commands that fetch, and sources that may be URLs.
 
-use std::ffi::OsStr;
+mod client;
+pub mod ctx;
+mod curl;
+pub mod discover;
+pub mod find;
+mod flags;
+mod progress;
+mod source;
 
-use crate::args::{Args, Flag};
-use crate::failure::Outcome;
-use crate::input::Input;
-
-/// The flags of every command that fetches.
-pub const FLAGS: &[Flag] = &[];
-
-/// Reads the index that `source` names.
-pub fn read(_args: &Args, source: &OsStr) -> Outcome<Input> {
-    Input::read(source)
-}
+pub use flags::{FLAGS, explain, report_over_limit};
+pub use source::{Source, read};

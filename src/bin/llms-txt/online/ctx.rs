@@ -1,0 +1,195 @@
+//! `llms-txt ctx`
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use llms_txt::expand::{Context, Expansion, Format};
+use llms_txt::fetch::Folder;
+
+use super::{Source, explain, report_over_limit};
+use crate::args::{Args, Command, Flag};
+use crate::failure::{Failure, Outcome, say};
+use crate::output;
+
+const OPTIONAL: Flag = Flag::switch("optional", "Include the section Optional");
+pub const SECTION: Flag = Flag::valued("section", "NAME", "Take only this section (repeatable)");
+const FORMAT: Flag = Flag::valued(
+    "format",
+    "ctx|xml|markdown",
+    "The output's format (default ctx)",
+);
+const MAX_TOKENS: Flag = Flag::valued(
+    "max-tokens",
+    "N",
+    "Leave out documents to fit N tokens of four bytes",
+);
+const DEPTH: Flag = Flag::valued(
+    "depth",
+    "N",
+    "Follow nested indexes N levels deep (default 0)",
+);
+const URLS: Flag = Flag::switch(
+    "urls",
+    "Add each document's URL, and make its links absolute",
+);
+const SIZES: Flag = Flag::switch(
+    "sizes",
+    "List the size of each section and document on stderr",
+);
+const STRICT: Flag = Flag::switch("strict", "Exit with 1 if any entry fails");
+const NBDEV: Flag = Flag::valued(
+    "save-nbdev-fname",
+    "NAME",
+    "Read pages from, and write NAME into, the project's _proc/",
+);
+
+pub const COMMAND: Command = Command {
+    name: "ctx",
+    operands: &["SOURCE"],
+    about: "Expand an index into context for a language model\n\n\
+            Entries that fail are listed on stderr. It exits with 1 if all of them do.",
+    flags: &[
+        &[
+            OPTIONAL,
+            SECTION,
+            FORMAT,
+            MAX_TOKENS,
+            DEPTH,
+            URLS,
+            SIZES,
+            STRICT,
+            NBDEV,
+            output::OUTPUT,
+        ],
+        super::FLAGS,
+    ],
+    appendix: None,
+    run,
+};
+
+fn run(args: &Args) -> Outcome {
+    let format = match args.get::<String>(&FORMAT)?.as_deref() {
+        None | Some("ctx") => Format::Ctx,
+        Some("xml") => Format::Xml,
+        Some("markdown") => Format::Markdown,
+        Some(other) => {
+            return Err(Failure::usage(format!(
+                "--format takes ctx, xml or markdown, not `{other}`"
+            )));
+        }
+    };
+    let (max_tokens, depth) = (args.get(&MAX_TOKENS)?, args.get(&DEPTH)?);
+    let mut source = Source::open(args, &args.operands[0])?;
+    let nbdev = args
+        .value(&NBDEV)
+        .and_then(|name| Some((nbdev_folder()?, name)));
+    if let Some((root, _)) = nbdev.as_ref().filter(|_| source.client.folder.is_none()) {
+        // As `llms_txt2ctx` does, it looks there for the path of any listed URL.
+        let folder = source
+            .index
+            .origins()
+            .iter()
+            .fold(Folder::new(root), Folder::at);
+        source = source.with_folder(folder);
+    }
+    let expansion = expansion(args, &source)?.optional(args.is_on(&OPTIONAL));
+    let expansion = expansion
+        .depth(depth.unwrap_or(0))
+        .source_urls(args.is_on(&URLS));
+    let mut context = source.client.run(expansion)?;
+    context
+        .warnings
+        .iter()
+        .for_each(|warning| say(explain(warning)));
+    context
+        .failures
+        .iter()
+        .for_each(|failure| say(explain(failure)));
+    let all_failed = context.documents().next().is_none();
+    if let Some(max_tokens) = max_tokens {
+        let omitted = context
+            .fit(format, max_tokens)
+            .map_err(|error| Failure::about("--max-tokens", error))?;
+        for listing in omitted.iter().map(|document| &document.listing) {
+            say(format_args!(
+                "{}: omitted \"{}\" to fit --max-tokens",
+                listing.link, listing.title
+            ));
+        }
+    }
+    if args.is_on(&SIZES) {
+        list_sizes(&context);
+    }
+    match nbdev {
+        Some((root, name)) => save(root.join(name), &context, format)?,
+        None => output::emit(args, |out| context.write(format, out))?,
+    }
+    report_over_limit(args, context.over_limit)?;
+    let fails = !context.failures.is_empty() && (all_failed || args.is_on(&STRICT));
+    if fails {
+        Err(Failure::Reported)
+    } else {
+        Ok(())
+    }
+}
+
+/// An expansion of the sections that `--section` names, or of all.
+pub fn expansion(args: &Args, source: &Source) -> Outcome<Expansion> {
+    let doc = source.index.document();
+    let mut expansion = Expansion::new(&source.index, &source.client.options);
+    for name in args.all::<String>(&SECTION)? {
+        if doc.section(&name).is_none() {
+            let names: Vec<_> = doc
+                .all_sections()
+                .filter_map(|section| section.name())
+                .take(20)
+                .collect();
+            return Err(Failure::Failed(format!(
+                "the index has no section `{name}`; it has: {}",
+                names.join(", ")
+            )));
+        }
+        expansion = expansion.section(name);
+    }
+    Ok(expansion)
+}
+
+/// `_proc` beside the nearest `pyproject.toml`.
+fn nbdev_folder() -> Option<PathBuf> {
+    let here = env::current_dir().unwrap_or_default();
+    let project = here
+        .ancestors()
+        .find(|folder| folder.join("pyproject.toml").is_file());
+    if project.is_none() {
+        say("--save-nbdev-fname has no effect, since there is no pyproject.toml here or above");
+    }
+    Some(project?.join("_proc"))
+}
+
+/// Only when it prints does `llms_txt2ctx` end in a line feed.
+fn save(path: PathBuf, context: &Context, format: Format) -> Outcome {
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder).map_err(|error| Failure::about(folder.display(), error))?;
+    let mut text = context.display(format).to_string();
+    if format == Format::Ctx {
+        text.pop();
+    }
+    output::replace(&path, |out| out.write_all(text.as_bytes()))
+}
+
+fn list_sizes(context: &Context) {
+    for section in &context.sections {
+        say(format_args!(
+            "{:>9} bytes  {}",
+            section.size(),
+            section.name.as_deref().unwrap_or("(no section)")
+        ));
+        for document in &section.documents {
+            say(format_args!(
+                "{:>9} bytes    {}",
+                document.text.len(),
+                document.listing.title
+            ));
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! `llms-txt find`
+
+use llms_txt::discover::{Discovery, Index};
+use llms_txt::{Url, find_candidates, find_candidates_from};
+
+use super::client::Client;
+use super::source::{Source, require_url};
+use crate::args::{Args, Command, Flag};
+use crate::failure::{Outcome, say};
+use crate::output;
+
+const INDEX: Flag = Flag::valued("index", "SOURCE", "Search this index, and discover none");
+
+pub const COMMAND: Command = Command {
+    name: "find",
+    operands: &["URL"],
+    about: "Print where a page's Markdown may be, best first\n\n\
+            It matches the page against the index that covers it. If nothing matches, it guesses.",
+    flags: &[&[INDEX, output::OUTPUT], super::FLAGS],
+    appendix: None,
+    run,
+};
+
+fn run(args: &Args) -> Outcome {
+    let url = require_url(&args.operands[0])?;
+    let index = match args.value(&INDEX) {
+        Some(source) => Some(Source::open(args, source)?.index),
+        None => discover(args, &url)?,
+    };
+    let doc = index.as_ref().map(Index::document);
+    let candidates = match doc.zip(index.as_ref().and_then(Index::url)) {
+        Some((doc, base)) => find_candidates_from(url.as_str(), doc, base),
+        None => find_candidates(url.as_str(), doc),
+    };
+    output::emit(args, |out| {
+        candidates
+            .iter()
+            .try_for_each(|candidate| writeln!(out, "{}", candidate.url()))
+    })
+}
+
+fn discover(args: &Args, url: &Url) -> Outcome<Option<Index>> {
+    let client = Client::new(args, Some(url))?;
+    let found = client.run(Discovery::new(url, &client.options).full_text(false))?;
+    if found.index.is_none() {
+        say("no llms.txt found, so these are guesses; `llms-txt discover` says why");
+    }
+    Ok(found.index)
+}

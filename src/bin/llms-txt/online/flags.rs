@@ -1,0 +1,158 @@
+//! The flags of every command that fetches, as the library's options.
+
+use std::time::Duration;
+
+use llms_txt::Url;
+use llms_txt::fetch::Options;
+
+use super::curl::is_localhost;
+use super::progress;
+use crate::args::{Args, Flag};
+use crate::failure::{Failure, Outcome};
+
+const BASE_URL: Flag = Flag::valued("base-url", "URL", "Where the index is or will be published");
+pub const LOCAL: Flag = Flag::valued(
+    "local",
+    "DIR",
+    "Read the site's pages from DIR if they are there",
+);
+const ALLOW_ORIGIN: Flag = Flag::valued(
+    "allow-origin",
+    "ORIGIN",
+    "Allow ORIGIN, even if it is private (repeatable)",
+);
+const SAME_ORIGIN: Flag = Flag::switch("same-origin", "Request nothing from other origins");
+const HEADER: Flag = Flag::valued(
+    "header",
+    "'NAME: VALUE'",
+    "Send a header to the start or base origin (repeatable)",
+);
+const TIMEOUT: Flag = Flag::valued(
+    "timeout",
+    "SECONDS",
+    "The time for one request (default 20)",
+);
+const MAX_RESPONSE_BYTES: Flag = Flag::valued(
+    "max-response-bytes",
+    "N",
+    "The size of one response (default 8 MiB)",
+);
+const MAX_TOTAL_BYTES: Flag = Flag::valued(
+    "max-total-bytes",
+    "N",
+    "The size of all responses (default 256 MiB)",
+);
+const MAX_ENTRIES: Flag = Flag::valued("max-entries", "N", "The entries to load (default 1000)");
+const N_WORKERS: Flag = Flag::valued(
+    "n-workers",
+    "N",
+    "Requests in flight (default 8; 0 is serial)",
+);
+
+pub const FLAGS: &[Flag] = &[
+    BASE_URL,
+    LOCAL,
+    ALLOW_ORIGIN,
+    SAME_ORIGIN,
+    HEADER,
+    TIMEOUT,
+    MAX_RESPONSE_BYTES,
+    MAX_TOTAL_BYTES,
+    MAX_ENTRIES,
+    N_WORKERS,
+];
+
+/// `start` is the URL that the user gave, if any.
+pub fn options(args: &Args, start: Option<&Url>) -> Outcome<Options> {
+    let mut options = Options::new().concurrency(args.get(&N_WORKERS)?.unwrap_or(8));
+    let base = base_url(args)?;
+    // Whoever types an address means it. A name that merely resolves to one is not allowed so.
+    let typed = start
+        .into_iter()
+        .chain(&base)
+        .filter(|url| url.ip().is_some() || is_localhost(url.host()));
+    for origin in typed.chain(&urls(args, &ALLOW_ORIGIN)?) {
+        options = options.allow_origin(origin);
+    }
+    if args.is_on(&SAME_ORIGIN) {
+        options = options.same_origin();
+    }
+    for header in args.values(&HEADER) {
+        // The value may be a secret, so no message repeats it.
+        let header = header.to_str().and_then(|header| header.split_once(':'));
+        let (name, value) = header.ok_or_else(|| Failure::usage("--header takes 'NAME: VALUE'"))?;
+        options = options.header(name, value).map_err(Failure::usage)?;
+    }
+    if let Some(seconds) = args.get(&TIMEOUT)? {
+        let timeout = Duration::try_from_secs_f64(seconds)
+            .ok()
+            .filter(|it| !it.is_zero());
+        options = options
+            .timeout(timeout.ok_or_else(|| Failure::usage("--timeout takes SECONDS above 0"))?);
+    }
+    for (flag, set) in [
+        (
+            MAX_RESPONSE_BYTES,
+            Options::max_response_bytes as fn(_, _) -> _,
+        ),
+        (MAX_TOTAL_BYTES, Options::max_total_bytes),
+        (MAX_ENTRIES, Options::max_entries),
+    ] {
+        if let Some(limit) = args.get(&flag)? {
+            options = set(options, limit);
+        }
+    }
+    Ok(progress::show(options))
+}
+
+/// The index's URL according to `--base-url`, which names the index or its directory.
+pub fn base_url(args: &Args) -> Outcome<Option<Url>> {
+    let Some(url) = urls(args, &BASE_URL)?.pop() else {
+        return Ok(None);
+    };
+    if url.path().ends_with(".txt") {
+        return Ok(Some(url));
+    }
+    let directory = url
+        .path()
+        .rsplit('/')
+        .next()
+        .filter(|name| !name.is_empty());
+    let index = directory.map_or(url.join("llms.txt"), |name| {
+        url.join(&format!("./{name}/llms.txt"))
+    });
+    index.map(Some).map_err(Failure::usage)
+}
+
+fn urls(args: &Args, flag: &Flag) -> Outcome<Vec<Url>> {
+    let wrong = |error| Failure::usage(format!("--{} takes an http(s) URL: {error}", flag.name));
+    args.all::<String>(flag)?
+        .iter()
+        .map(|url| Url::parse(url).map_err(wrong))
+        .collect()
+}
+
+/// Says that `count` entries were not loaded. That is a failure unless the user set the limit.
+pub fn report_over_limit(args: &Args, count: usize) -> Outcome {
+    if count == 0 {
+        return Ok(());
+    }
+    crate::failure::say(format_args!(
+        "left out {count} of the entries, past the limit; --max-entries raises it"
+    ));
+    args.value(&MAX_ENTRIES).map(drop).ok_or(Failure::Reported)
+}
+
+/// A message of the library, with the flag for each setting that it names.
+pub fn explain(message: impl std::fmt::Display) -> String {
+    let names = FLAGS.iter().map(|flag| flag.name).chain(["depth"]);
+    let message = message
+        .to_string()
+        .replace("no base URL", "no base URL; give --base-url or --local");
+    names.fold(message, |message, name| {
+        message.replace(
+            &format!("`{}`", name.replace('-', "_")),
+            &format!("--{name}"),
+        )
+    })
+}
