@@ -14,7 +14,9 @@ fn is_known_difference(line: &str) -> bool {
     };
     line.contains(|c: char| c.is_control() && c != '\t')
         || line.split('&').skip(1).any(is_rare_name)
-        || line.contains("<?")
+        // pulldown-cmark takes a title that touches the `>` of a URL, against the spec.
+|| [">(", ">\"", ">'"].iter().any(|it| line.contains(it))
+|| line.contains("<?")
         || line.split("<!").skip(1).any(|rest| !rest.starts_with("--"))
         || (line.contains('<') && line.contains('@'))
         || (line.matches('<').count() > 1 && line.contains('='))

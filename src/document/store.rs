@@ -160,6 +160,8 @@ pub(crate) struct Store {
     /// The columns by which the title is indented.
     pub(crate) margin: usize,
     pub(crate) summary: Option<Text>,
+    /// The summary's `>` lines, empty ones included.
+    pub(crate) quote: Span,
     pub(crate) details: Span,
     pub(crate) sections: Vec<Heading>,
     pub(crate) subheadings: Vec<Heading>,

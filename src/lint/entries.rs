@@ -90,7 +90,7 @@ fn bullet(doc: &LlmsTxt, entry: FileEntry<'_>) -> Option<Diagnostic> {
             (
                 entry.link_span(),
                 message,
-                Some(fix.safe_if(!form::is_amid_prose(doc, entry))),
+                Some(fix.safe_if(!form::is_sentence(doc.source(), entry))),
             )
         }
         _ => (

@@ -56,16 +56,14 @@ fn flaw(text: &str, entry: FileEntry<'_>) -> Option<Diagnostic> {
         Some(read) => read.flaw?,
         None => Flaw::SpaceBeforeUrl,
     };
-    // The name is kept as written where that is not the fault, since it may hold markup.
     let fix = match flaw {
         Flaw::SpaceInUrl => Fix::safe(
             "Put `<` and `>` around the URL",
             url,
             escape::url(entry.url()),
         ),
-        Flaw::StrayBracket => Fix::safe("Escape the brackets", name, escape::name(entry.name())),
-        Flaw::SpaceBeforeUrl => Fix::safe(
-            "Remove the space",
+        _ => Fix::safe(
+            "Rewrite the link",
             link.clone(),
             escape::link(entry.name(), entry.url()),
         ),

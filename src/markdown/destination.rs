@@ -42,10 +42,12 @@ pub(crate) fn strict(bytes: &[u8], open: usize) -> Option<Destination> {
 
 /// Reads a URL with spaces in it, up to the matching `)` on the same line.
 ///
-/// It stops at a `]`, so that it swallows no real link and no byte is read for two.
+/// It stops at a bracket, so that it swallows no real link and no byte is read for two.
 pub(crate) fn spaced(text: &str, open: usize) -> Option<Destination> {
     let bytes = text.as_bytes();
-    let close = balanced(bytes, open + 1, |byte| (byte < b' ') | (byte == b']'))?;
+    let close = balanced(bytes, open + 1, |byte| {
+        (byte < b' ') | (byte == b'[') | (byte == b']')
+    })?;
     if byte_at(bytes, close) != b')' {
         return None;
     }

@@ -144,7 +144,7 @@ impl<'a> Links<'a> {
         let destination = (byte_at(bytes, bracket + 1) == b'(').then(|| {
             destination::strict(bytes, bracket + 1).or_else(|| {
                 // Inside other brackets, a guess could cost the real link around it.
-                flaw = Some(Flaw::SpaceInUrl);
+                flaw = flaw.or(Some(Flaw::SpaceInUrl));
                 (self.depth == 0).then(|| destination::spaced(self.text, bracket + 1))?
             })
         });

@@ -66,31 +66,31 @@ pub(super) fn after_comment_lines(text: &str, title_end: usize) -> usize {
 }
 
 /// The blockquote after `from`, with only blank lines and HTML comments before it: the text of its
-/// `>` lines, if they have any, and their end.
+/// `>` lines, if they have any, and their span.
 pub(super) fn summary(
     text: &str,
     from: usize,
     rewritten: &mut Rewritten,
-) -> Option<(Option<Text>, usize)> {
+) -> Option<(Option<Text>, Range<usize>)> {
     let mut blocks = Blocks::new(text, next_line(text.as_bytes(), from));
     while blocks
         .next_if(|kind| matches!(kind, Kind::Blank | Kind::Comment))
         .is_some_and(|block| block.line.kind != Kind::Unclosed)
     {}
-    let (mut span, mut end, mut lines) = (None::<Range<usize>>, None, 0);
+    let (mut span, mut quote, mut lines) = (None::<Range<usize>>, None::<Range<usize>>, 0);
     while let Some(block) = blocks.next_if(|kind| kind == Kind::Quote) {
         let line = trim(text, block.line.content..block.end);
         if !line.is_empty() {
             span = Some(span.map_or(line.start, |span| span.start)..line.end);
             lines += 1;
         }
-        end = Some(block.end);
+        quote = Some(quote.map_or(block.line.mark, |quote| quote.start)..block.end);
     }
     let summary = span.map(|span| match lines {
         1 => rewritten.decode(text, span.clone(), Syntax::Prose, search(&text[..span.end])),
         _ => join(text, span, rewritten),
     });
-    Some((summary, end?))
+    Some((summary, quote?))
 }
 
 fn join(text: &str, span: Range<usize>, rewritten: &mut Rewritten) -> Text {

@@ -126,7 +126,8 @@ impl Parser {
             line,
             end: rest.end,
         };
-        if line.is_text() || line.indent(text) > self.store.margin + 3 {
+        let follows_comment = text[..line.start].ends_with('>');
+        if line.is_text() || follows_comment || line.indent(text) > self.store.margin + 3 {
             return block.end;
         }
         self.depth = 0;
@@ -173,10 +174,10 @@ impl Parser {
         self.store.margin = title.block.line.indent(text);
         self.header_end = title.block.end;
         let mut end = header::after_comment_lines(text, title.block.end);
-        if let Some((summary, summary_end)) = header::summary(text, end, &mut self.store.rewritten)
-        {
+        if let Some((summary, quote)) = header::summary(text, end, &mut self.store.rewritten) {
             self.store.summary = summary;
-            (self.header_end, end) = (summary_end, summary_end);
+            (self.header_end, end) = (quote.end, quote.end);
+            self.store.quote = Span::new(quote);
         }
         end
     }

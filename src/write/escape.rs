@@ -7,7 +7,7 @@ use crate::markdown::entity::looks_like_reference;
 use crate::markdown::scan::{byte_at, skip};
 use crate::markdown::space::is_space;
 
-/// Brackets or parentheses nested deeper than this are escaped: some parsers stop at three.
+/// Parentheses nested deeper than this are escaped: some parsers stop at three.
 const DEEPEST: usize = 3;
 
 /// `[name](url)`
@@ -34,13 +34,10 @@ pub(crate) fn heading(text: &str) -> String {
 /// The text between a link's brackets.
 pub(crate) fn name(text: &str) -> String {
     let bytes = text.as_bytes();
-    let is_plain = !text.contains("](")
-        && nests(text, b'[', b']')
-        && !(text.contains('`') && text.contains('['));
     escape(text, true, |at| match bytes[at] {
-        b'[' | b']' => !is_plain,
         b'<' => may_hide(bytes, at),
-        byte => byte == b'`',
+        // Even a matched pair is a link of its own if the details define `[pair]: url`.
+        byte => matches!(byte, b'[' | b']' | b'`'),
     })
 }
 
@@ -53,7 +50,7 @@ pub(crate) fn url(text: &str) -> String {
             escape(text, false, |at| matches!(bytes[at], b'<' | b'>'))
         );
     }
-    let is_plain = nests(text, b'(', b')');
+    let is_plain = nests(text);
     escape(text, false, |at| match bytes[at] {
         b'(' | b')' => !is_plain,
         byte => byte == b'<' && at == 0,
@@ -96,11 +93,11 @@ fn escape(text: &str, has_code_spans: bool, special: impl Fn(usize) -> bool) -> 
     out
 }
 
-/// Whether each `open` has its `close`, and none is nested deeply.
-fn nests(text: &str, open: u8, close: u8) -> bool {
+/// Whether each `(` has its `)`, and none is nested deeply.
+fn nests(text: &str) -> bool {
     let depth = text.bytes().try_fold(0usize, |depth, byte| match byte {
-        _ if byte == open => (depth < DEEPEST).then_some(depth + 1),
-        _ if byte == close => depth.checked_sub(1),
+        b'(' => (depth < DEEPEST).then_some(depth + 1),
+        b')' => depth.checked_sub(1),
         _ => Some(depth),
     });
     depth == Some(0)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::escape;
 use crate::document::label::{EMPHASIS, SEPARATORS};
 use crate::document::store::Heading;
-use crate::markdown::line::{Kind, Line};
+use crate::markdown::line::Line;
 use crate::markdown::scan::{is_line_end, line_end, next_line};
 use crate::markdown::space::{is_space, trim_end};
 use crate::{EntryForm, FileEntry, LlmsTxt};
@@ -56,6 +56,7 @@ impl<'a> Gap<'a> {
             || entry.form().is_bare()
             || text.bytes().any(is_line_end)
             || entry.label().is_some()
+            || is_sentence(source, entry)
         {
             return None;
         }
@@ -75,20 +76,15 @@ impl<'a> Gap<'a> {
     }
 }
 
-/// Whether a line that starts with a link is a wrapped line of the sentence above it.
-pub(crate) fn is_amid_prose(doc: &LlmsTxt, entry: FileEntry<'_>) -> bool {
-    let source = doc.source();
-    let before = &source[..indentation_start(doc, entry.span().start)];
-    let above = before
-        .strip_suffix("\r\n")
-        .or_else(|| before.strip_suffix(['\n', '\r']));
-    let (Some(above), Some(notes)) = (above, entry.notes_span()) else {
-        return false;
-    };
-    let line = Line::read(source, above.rfind(['\n', '\r']).map_or(0, |at| at + 1));
-    matches!(line.kind, Kind::Text | Kind::Item)
-        && doc.entry_at(line.mark).is_none()
-        && !source[entry.link_span().end..notes.start].contains(SEPARATORS)
+/// Whether a line that starts with a link goes on as a sentence: `[Kites](a.md) are light`.
+pub(crate) fn is_sentence(source: &str, entry: FileEntry<'_>) -> bool {
+    let has_separator =
+        |notes: Range<usize>| source[entry.link_span().end..notes.start].contains(SEPARATORS);
+    entry.form() == EntryForm::Line
+        && entry
+            .notes()
+            .is_some_and(|notes| !notes.starts_with(char::is_uppercase))
+        && !entry.notes_span().is_some_and(has_separator)
 }
 
 /// The end of an entry's last line, if a bullet would make the line below part of its notes. A

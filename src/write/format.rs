@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::form::{self, Gap};
 use crate::document::store::Heading;
 use crate::markdown::line::{Kind, Line};
-use crate::markdown::scan::{is_line_end, line_end, next_line};
+use crate::markdown::scan::{byte_at, is_line_end, line_end, next_line, skip};
 use crate::markdown::space::trim;
 use crate::{EntryForm, FileEntry, LlmsTxt, parse_lenient};
 
@@ -114,8 +114,8 @@ enum Role {
     Start,
     /// The title, which its comment lines follow directly.
     Title,
-    Heading,
-    Summary,
+    /// Another heading, or the summary.
+    Apart,
     Item,
     /// An item with a new bullet, which would take the text below it for its notes.
     Absorbing,
@@ -142,13 +142,12 @@ impl Writer<'_> {
                     .is_some_and(|it| it.span.start == heading.span.start);
                 self.open(
                     heading.span.range(),
-                    if is_title { Role::Title } else { Role::Heading },
+                    if is_title { Role::Title } else { Role::Apart },
                 );
                 form::push_heading(&mut self.out, self.doc, heading, level);
             }
             Landmark::Summary(span) => {
-                let marker = source[..span.start].rfind('>').unwrap_or(span.start);
-                self.open(marker..span.end, Role::Summary);
+                self.open(self.doc.store.quote.range(), Role::Apart);
                 self.out.push_str("> ");
                 self.out.push_str(&source[span]);
             }
@@ -156,14 +155,21 @@ impl Writer<'_> {
     }
 
     fn entry(&mut self, entry: FileEntry<'_>) {
-        let (source, span) = (self.doc.source(), entry.span());
+        let (source, mut span) = (self.doc.source(), entry.span());
+        // Rare spaces stay: without its no-break space, a wrapped `#` would be a heading.
+        let blanks_end = skip(source.as_bytes(), span.end, |byte| {
+            byte == b' ' || byte == b'\t'
+        });
+        if !is_line_end(byte_at(source.as_bytes(), blanks_end)) {
+            span.end = line_end(source.as_bytes(), blanks_end);
+        }
         let content = entry.line().content;
         let keeps_form = match entry.form() {
             // The number of a step such as `1. Open [the page](…)` is part of its prose.
             EntryForm::Item | EntryForm::BareItem => {
                 source.as_bytes()[span.start].is_ascii_digit() && entry.label().is_some()
             }
-            EntryForm::Line => form::is_amid_prose(self.doc, entry),
+            EntryForm::Line => form::is_sentence(source, entry),
             _ => true,
         };
         self.open(
@@ -220,14 +226,12 @@ impl Writer<'_> {
         let line_start = space
             .rfind(['\n', '\r'])
             .map_or(self.at, |end| self.at + end + 1);
-        if self.last != Role::Start && line_start == self.at {
+        if self.last != Role::Start && line_start == self.at && next != Role::Title {
             // The piece shares its line with a comment.
             return self.out.push_str(space);
         }
         let had_blank = next_line(bytes, line_end(&bytes[..start], self.at)) < line_start;
         let line = Line::read(source, line_start).kind;
-        let ends_in_quote =
-            || self.out.trim_end().ends_with('>') && self.doc.store.details.end as usize <= self.at;
         let line_ends = match (self.last, next) {
             (Role::Start, _) => {
                 usize::from(line_start > self.at && self.at > 0 && is_line_end(bytes[self.at - 1]))
@@ -237,11 +241,7 @@ impl Writer<'_> {
             {
                 1
             }
-            // Empty `>` lines belong to the summary's quote.
-            (Role::Summary, _) if !had_blank && line == Kind::Quote => 1,
-            (Role::Prose, Role::Summary) if !had_blank && ends_in_quote() => 1,
-            (Role::Title | Role::Heading | Role::Summary, _)
-            | (_, Role::Title | Role::Heading | Role::Summary) => 2,
+            (Role::Title | Role::Apart, _) | (_, Role::Title | Role::Apart) => 2,
             (Role::Item | Role::Absorbing, Role::Item) => 1,
             (Role::Absorbing, _) => 2,
             _ => 1 + usize::from(had_blank),
