@@ -83,8 +83,9 @@ impl Index {
         }
     }
 
-    /// Credentials and the caller's headers go to the origin of `start`, and not to the index's.
-    pub(super) fn reached_from(self, start: &Url) -> Index {
+    /// Says that redirects from `start` led to it, so that credentials and the caller's headers go
+    /// to the origin of `start` and not to the index's. Call it after [`at`](Self::at).
+    pub fn reached_from(self, start: &Url) -> Index {
         Index {
             start: Some(start.clone()),
             ..self

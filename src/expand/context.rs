@@ -98,7 +98,7 @@ pub struct Failure {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warning {
-    /// This line of the index, counted from 1, has a link too malformed to be an entry.
+    /// This line of the index, counted from 1, has a malformed link, which may not have been read as meant.
     MalformedLink(usize),
     /// This nested index is included as text, but lies too deep for its entries to be.
     DepthReached(Listing),
@@ -159,7 +159,7 @@ impl fmt::Display for Warning {
             Warning::MalformedLink(line) => {
                 return write!(
                     f,
-                    "line {line} of the index has a malformed link, which is left out"
+                    "line {line} of the index has a malformed link; the linter says more"
                 );
             }
             Warning::DepthReached(it) => (

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use super::loader::{Content, Loader};
 use super::{Context, ContextSection, Document, Failure, Listing, Representation, Warning, clean};
 use crate::discover::{INDEX, Index};
+use crate::editor::{Encoding, LineIndex};
 use crate::fetch::{Error, ErrorKind, location};
+use crate::lint::{Code, Diagnostic, lint};
 use crate::{FileEntry, Section, Url, parse_lenient};
 
 pub(super) type Filter = Box<dyn Fn(FileEntry<'_>) -> bool + Send + Sync>;
@@ -61,7 +63,11 @@ pub(super) struct Plan {
 
 impl Plan {
     pub(super) fn new(index: &Index, selection: &Selection, loader: &mut Loader) -> Plan {
-        let mut plan = Plan::default();
+        let warnings = malformed_links(index);
+        let mut plan = Plan {
+            warnings,
+            ..Plan::default()
+        };
         let sections = index.document().all_sections().filter(|_| !index.is_full());
         for section in sections.filter(|&section| selection.has_section(section)) {
             let first = plan.nodes.len();
@@ -231,6 +237,23 @@ impl Plan {
         }
         context
     }
+}
+
+fn malformed_links(index: &Index) -> Vec<Warning> {
+    let mut found = if index.is_full() {
+        Vec::new()
+    } else {
+        lint(index.document())
+    };
+    found.retain(|finding| finding.code() == Code::MalformedLink);
+    if found.is_empty() {
+        return Vec::new();
+    }
+    let lines = LineIndex::new(index.document().source(), Encoding::Utf8);
+    let line = |finding: &Diagnostic| lines.position(finding.span().start).line + 1;
+    let mut warnings: Vec<_> = found.iter().map(line).map(Warning::MalformedLink).collect();
+    warnings.dedup();
+    warnings
 }
 
 fn nested(content: &Content) -> Option<Index> {

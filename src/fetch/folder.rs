@@ -54,16 +54,25 @@ impl Folder {
         self
     }
 
-    /// Leaves web URLs to `other` if the folder has no file for them.
+    /// Leaves web URLs to `other` if the folder has no file for them. Only a link check takes the
+    /// folder's word that a file is missing, since the link will break with the next deployment.
     pub fn or<F: Fetch>(self, other: F) -> impl Fetch {
-        move |request: &Request| match self.fetch(request) {
-            Err(error)
-                if error.kind() == ErrorKind::Absent && !location::is_local(&request.url) =>
-            {
-                other.fetch(request)
+        move |request: &Request| {
+            let is_final = location::is_local(&request.url)
+                || request.purpose == Purpose::Existence && self.path_of(&request.url).is_some();
+            match self.fetch(request) {
+                Err(error) if error.kind() == ErrorKind::Absent && !is_final => {
+                    other.fetch(request)
+                }
+                result => result,
             }
-            result => result,
         }
+    }
+
+    fn path_of<'a>(&self, url: &'a Url) -> Option<&'a str> {
+        self.bases
+            .iter()
+            .find_map(|base| location::path_beneath(base, url))
     }
 
     /// A web server also finds `guide/index.html` or `guide.html` for `guide`. No file is read.
@@ -85,10 +94,7 @@ impl Folder {
 impl Fetch for Folder {
     fn fetch(&self, request: &Request) -> Result<Response, Error> {
         let url = &request.url;
-        let path = self
-            .bases
-            .iter()
-            .find_map(|base| location::path_beneath(base, url));
+        let path = self.path_of(url);
         let path = path.ok_or_else(|| Error::new(ErrorKind::Absent, "it is not in the folder"))?;
         // What the folder may not serve is an error in a local link, but the web may have it.
         let unserved = |error: Error| match location::is_local(url) {

@@ -212,7 +212,9 @@ impl<T> Session<T> {
             self.options.max_response_bytes,
             "max_response_bytes",
         )?;
-        self.bytes = self.bytes.saturating_add(response.body.len());
+        if job.purpose != Purpose::Existence {
+            self.bytes = self.bytes.saturating_add(response.body.len());
+        }
         self.check_total()?;
         let page = Page::new(job.url.clone(), response);
         match page.refresh() {

@@ -49,6 +49,7 @@ pub fn each(items: &[OsString], mut work: impl FnMut(&OsStr) -> Outcome) -> Outc
                 say(message);
                 outcome = Err(Failure::Reported);
             }
+            Err(Failure::Reported) => outcome = Err(Failure::Reported),
             other => other?,
         }
     }

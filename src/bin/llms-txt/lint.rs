@@ -7,6 +7,7 @@ use llms_txt::lint::{self, Code, Config, Severity};
 
 use crate::args::{Args, Command, Flag};
 use crate::failure::{self, Failure, Outcome, say};
+use crate::online::links::{self, CHECK_LINKS};
 use crate::report::{self, Format, Report};
 use crate::{help, online, output};
 
@@ -35,7 +36,15 @@ pub const COMMAND: Command = Command {
     operands: &["SOURCE..."],
     about: "Say where indexes depart from the spec\n\nExits with 1 if there is an error.",
     flags: &[
-        &[FORMAT, FIX, STRICT, IGNORE, ALL, output::OUTPUT],
+        &[
+            FORMAT,
+            FIX,
+            STRICT,
+            IGNORE,
+            ALL,
+            CHECK_LINKS,
+            output::OUTPUT,
+        ],
         online::FLAGS,
     ],
     appendix: Some(rules),
@@ -61,8 +70,9 @@ fn run(args: &Args) -> Outcome {
     }
     let mut reports = Vec::new();
     let outcome = failure::each(&args.operands, |source| {
-        reports.push(check(args, source, &config)?);
-        Ok(())
+        let (report, over_limit) = check(args, source, &config)?;
+        reports.push(report);
+        online::report_over_limit(args, over_limit)
     });
     let style = report::Style {
         shows_all: args.is_on(&ALL),
@@ -92,8 +102,9 @@ fn run(args: &Args) -> Outcome {
     outcome
 }
 
-fn check(args: &Args, source: &OsStr, config: &Config) -> Outcome<Report> {
-    let mut input = online::read(args, source)?;
+/// Also gives the number of links that were past the limit of the link check.
+fn check(args: &Args, source: &OsStr, config: &Config) -> Outcome<(Report, usize)> {
+    let (mut input, url) = online::read_from(args, source)?;
     if args.is_on(&FIX) {
         let Some(path) = &input.path else {
             return Err(Failure::usage(format!(
@@ -107,6 +118,13 @@ fn check(args: &Args, source: &OsStr, config: &Config) -> Outcome<Report> {
             input.doc = fixed;
         }
     }
-    let found = config.apply(lint::lint(&input.doc));
-    Ok(Report { input, found })
+    let (mut found, mut over_limit) = (lint::lint(&input.doc), 0);
+    if args.is_on(&CHECK_LINKS) {
+        let checked = links::check(args, source, &input, url.as_ref())?;
+        found.extend(checked.diagnostics);
+        found.sort_by_key(|finding| finding.span().start);
+        over_limit = checked.over_limit;
+    }
+    let found = config.apply(found);
+    Ok((Report { input, found }, over_limit))
 }

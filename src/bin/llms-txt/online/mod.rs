@@ -6,8 +6,9 @@ mod curl;
 pub mod discover;
 pub mod find;
 mod flags;
+pub mod links;
 mod progress;
 mod source;
 
 pub use flags::{FLAGS, explain, report_over_limit};
-pub use source::{Source, read};
+pub use source::{Source, read, read_from};
