@@ -2,7 +2,8 @@
 
 use std::hint::black_box;
 
-use llms_txt::{LlmsTxt, parse_lenient};
+use llms_txt::editor::{Encoding, LineIndex, outline, part_at};
+use llms_txt::{LlmsTxt, lint, parse_lenient, write};
 
 use crate::{case, case_from, repeat, series};
 
@@ -63,6 +64,34 @@ const ENTRY_POINTS: &[(&str, Work)] = &[
             doc.links().count(),
             doc.all_sections().flat_map(|it| it.prose()).count(),
         ))
+    }),
+    ("lint", |doc| drop(black_box(lint::lint(doc)))),
+    ("fix", |doc| {
+        drop(black_box(lint::fix(doc.clone(), &lint::Config::default())))
+    }),
+    ("format", |doc| drop(black_box(write::format(doc)))),
+    ("preview", |doc| drop(black_box(write::preview(doc)))),
+    ("json", |doc| drop(black_box(write::json(doc).to_string()))),
+    ("outline, positions", |doc| {
+        let index = LineIndex::new(doc.source(), Encoding::Utf16);
+        (0..doc.source().len())
+            .step_by(64)
+            .for_each(|at| _ = black_box((index.offset(index.position(at)), part_at(doc, at))));
+        black_box(outline(doc));
+    }),
+    ("builder", |doc| {
+        // A third for each use, to stay under the size limit.
+        let text = doc
+            .source()
+            .get(..doc.source().len() / 3)
+            .unwrap_or_default();
+        let entry = write::Entry::new(text, "a.md").notes(text);
+        drop(black_box(
+            write::Builder::new("T")
+                .details(text)
+                .section("S", [entry])
+                .build(),
+        ));
     }),
 ];
 

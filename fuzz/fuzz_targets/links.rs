@@ -6,7 +6,7 @@ use llms_txt::lint::{Code, lint};
 use llms_txt_fuzz::commonmark_links;
 
 /// The differences that the grammar states: reference names beyond HTML 4's, rarer kinds of raw
-/// HTML, email autolinks, and the limits on nesting.
+/// HTML, email autolinks, link definitions, and the limits on nesting.
 fn is_known_difference(line: &str) -> bool {
     let is_rare_name = |rest: &str| {
         rest.split_once(';')
@@ -16,6 +16,7 @@ fn is_known_difference(line: &str) -> bool {
         || line.split('&').skip(1).any(is_rare_name)
         // pulldown-cmark takes a title that touches the `>` of a URL, against the spec.
 || [">(", ">\"", ">'"].iter().any(|it| line.contains(it))
+|| line.contains("]:")
 || line.contains("<?")
         || line.split("<!").skip(1).any(|rest| !rest.starts_with("--"))
         || (line.contains('<') && line.contains('@'))

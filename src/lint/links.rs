@@ -130,15 +130,19 @@ fn url_error(url: &str, checked: Result<(), UrlError>, span: Range<usize>) -> Op
 pub(super) fn check_prose(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
     let text = doc.body();
     let mut from = doc.store.body.start as usize;
+    // The title ends a paragraph, however it is written.
+    let title = doc.store.title.map_or(0..0, |title| title.span.range());
     for entry in doc
         .entries()
         .map(FileEntry::span)
         .chain(std::iter::once(text.len()..text.len()))
     {
-        if entry.start > from + 2 {
-            for paragraph in Blocks::new(&text[..entry.start], from).paragraphs() {
-                check_paragraph(doc, paragraph, found);
+        for end in [title.start, title.end, entry.start] {
+            if end > from + 2 && end <= entry.start {
+                let paragraphs = Blocks::new(&text[..end], from).paragraphs();
+                paragraphs.for_each(|paragraph| check_paragraph(doc, paragraph, found));
             }
+            from = end.min(entry.start).max(from);
         }
         from = entry.end;
     }

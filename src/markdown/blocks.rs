@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::fence::Fences;
 use super::line::{Kind, Line};
 use super::scan::{byte_at, line_end, next_line, skip};
-use super::space::{skip_space, trim};
+use super::space::trim;
 use super::tag::Comments;
 
 /// A line, or all the lines of fenced code or of a comment.
@@ -113,7 +113,7 @@ pub(crate) fn first_line(text: &str, from: usize) -> Line {
 }
 
 /// A fence is around the whole if the last line closes it. Code within may hide that, so it is
-/// enough that the last line is a fence and the first one inside a heading.
+/// enough that the last line could close it and the first one inside is a heading.
 fn inside_fence(text: &str, from: usize) -> Option<Range<usize>> {
     let opener = first_line(text, from);
     if opener.kind != Kind::Fence || opener.content != opener.mark {
@@ -123,8 +123,10 @@ fn inside_fence(text: &str, from: usize) -> Option<Range<usize>> {
     let start = next_line(bytes, line_end(bytes, opener.mark));
     let end = trim(text, 0..text.len()).end;
     let closer = text[..end].rfind(['\n', '\r'])? + 1;
-    let run = &bytes[skip_space(text, closer)..end];
-    let closes = closer >= start && run.len() >= 3 && run.iter().all(|&b| b == bytes[opener.mark]);
+    let closes = closer >= start
+        && Fences::default()
+            .end_from(text, &opener, closer - 1)
+            .is_some();
     let is_heading = matches!(first_line(text, start).kind, Kind::Heading { .. });
     let is_whole = is_heading || Fences::default().end(text, &opener) >= Some(end);
     (closes && is_whole).then_some(start..closer)

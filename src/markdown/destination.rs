@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::decode::after_backslash;
 use super::scan::{byte_at, find, is_line_end, skip};
-use super::space::trim;
 
 /// CommonMark lets a parser limit this. Without a limit, `[](` repeated is quadratic.
 const DEEPEST_PARENTHESES: usize = 32;
@@ -51,13 +50,13 @@ pub(crate) fn spaced(text: &str, open: usize) -> Option<Destination> {
     if byte_at(bytes, close) != b')' {
         return None;
     }
-    let mut url = trim(text, open + 1..close);
-    if let Some((before, _title)) = text[url.clone()]
+    let start = skip_blanks(bytes, open + 1);
+    let inside = text[start..close].trim_ascii_end();
+    let titled = inside
         .strip_suffix('"')
-        .and_then(|u| u.split_once(" \""))
-    {
-        url = trim(text, url.start..url.start + before.len());
-    }
+        .and_then(|rest| rest.rsplit_once(" \""));
+    let titled = titled.filter(|(_, title)| !title.contains(['"', '\\', '(']));
+    let url = start..start + titled.map_or(inside, |(url, _)| url.trim_ascii_end()).len();
     (byte_at(bytes, url.start) != b'<').then_some(Destination {
         url,
         end: close + 1,

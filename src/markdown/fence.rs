@@ -18,11 +18,16 @@ impl Fences {
     /// It has at least as many of the same character, and nothing else. Under a fence at the
     /// margin it is indented by less than four columns.
     pub(super) fn end(&mut self, text: &str, opener: &Line) -> Option<usize> {
+        self.end_from(text, opener, line_end(text.as_bytes(), opener.content))
+    }
+
+    /// Like [`end`](Self::end), among the lines after `from`.
+    pub(super) fn end_from(&mut self, text: &str, opener: &Line, from: usize) -> Option<usize> {
         let bytes = text.as_bytes();
         let marker = bytes[opener.content];
         let length = skip(bytes, opener.content, |byte| byte == marker) - opener.content;
         let at_margin = opener.content == opener.mark && opener.indent(text) < 2;
-        let from = line_end(bytes, opener.content);
+
         let remaining =
             &mut self.remaining[usize::from(marker == b'~') * 2 + usize::from(at_margin)];
         if let Some(remaining) = remaining {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::code_span::CodeSpans;
 use super::decode::after_backslash;
-use super::destination;
+use super::destination::{self, Destination};
 use super::scan::{byte_at, find};
 use super::tag::{Comments, autolink_end, start_tag_end};
 
@@ -148,7 +148,9 @@ impl<'a> Links<'a> {
                 (self.depth == 0).then(|| destination::spaced(self.text, bracket + 1))?
             })
         });
-        let Some(Some(destination)) = destination else {
+        // A guess must not swallow the start of a real link.
+        let is_clear = |it: &Destination| flaw.is_none() || !bytes[bracket..it.end].contains(&b'[');
+        let Some(destination) = destination.flatten().filter(is_clear) else {
             self.unused = Some(self.unused.map_or(start, |unused| unused.min(start)));
             return None;
         };

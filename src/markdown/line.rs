@@ -143,10 +143,15 @@ fn item(text: &str, mark: usize, after: usize) -> Option<(Kind, usize)> {
     if content == after && !is_line_end(first) && (first != b'[' || bullet == b'*') {
         return None;
     }
-    match first {
-        b'`' | b'~' if opens_fence(bytes, content) => Some((Kind::Fence, content)),
-        _ if first == bullet => ruling(text, mark).or(Some((Kind::Item, content))),
-        _ => Some((Kind::Item, content)),
+    let drawn = (first == bullet).then(|| ruling(text, mark)).flatten();
+    Some(drawn.unwrap_or_else(|| item_or_fence(bytes, content)))
+}
+
+#[inline(always)]
+fn item_or_fence(bytes: &[u8], content: usize) -> (Kind, usize) {
+    match byte_at(bytes, content) {
+        b'`' | b'~' if opens_fence(bytes, content) => (Kind::Fence, content),
+        _ => (Kind::Item, content),
     }
 }
 
@@ -166,7 +171,7 @@ fn typeset_item(text: &str, mark: usize) -> Option<(Kind, usize)> {
         '–' | '—' => text[content..].starts_with('['),
         _ => false,
     };
-    is_item.then_some((Kind::Item, content))
+    is_item.then(|| item_or_fence(text.as_bytes(), content))
 }
 
 /// A line that is only drawn: a rule, an underline, or the row under a table's head.

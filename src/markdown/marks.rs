@@ -10,7 +10,8 @@ const WINDOW: usize = 32 * BLOCK;
 /// The bits of a word that are left after a shift by up to seven.
 const REACH: usize = 56;
 
-/// Control characters, ``( ) [ ] \ & ` <`` and the first slash of `//`.
+/// Control characters, ``( ) [ ] \ & ` <``, the first slash of `//`, and the space before a quote
+/// that may open a link's title (or before `#` or `&`, which saves a comparison).
 #[inline(always)]
 fn is_mark(byte: u8, next: u8) -> bool {
     (byte < b' ')
@@ -20,6 +21,7 @@ fn is_mark(byte: u8, next: u8) -> bool {
         | (byte == b'`')
         | (byte == b'<')
         | ((byte == b'/') & (next == b'/'))
+        | ((byte == b' ') & (next | 5 == b'\''))
 }
 
 /// What a line holds from some position on.

@@ -109,9 +109,8 @@ impl<'a> Reader<'a> {
             _ => return None,
         };
         let close = self.closer(url, b')', &mut has_escape)?;
-        // Spaces within the URL are tolerated; one at its end, or a quote, calls for a closer look.
-        matches!(bytes[close - 1], b'#'..=b'&' | b'('..=b'~')
-            .then_some((bracket, close, has_escape))
+        // Spaces within the URL are tolerated; one at its end calls for a closer look.
+        (bytes[close - 1] != b' ').then_some((bracket, close, has_escape))
     }
 
     /// The first unescaped `closer`, unless a mark before it could change the link's reading.
@@ -120,7 +119,10 @@ impl<'a> Reader<'a> {
         let (mut at, mut byte) = self.marks.next(from);
         while byte != closer {
             let is_escape = byte == b'\\' || byte == b'&';
-            if !(is_escape | (byte == b'/') | ((closer == b']') & (byte | 1 == b')'))) {
+            if !(is_escape
+                | (byte == b'/')
+                | ((closer == b']') & ((byte | 1 == b')') | (byte == b' '))))
+            {
                 return None;
             }
             *has_escape |= is_escape;
@@ -168,11 +170,19 @@ impl<'a> Reader<'a> {
         has_escape: bool,
         rewritten: &mut Rewritten,
     ) -> Entry {
+        // An autolink has no escapes.
+        let in_url = has_escape && self.text.as_bytes()[head.link.start] != b'<';
+        let is_nameless = head.name == head.url;
+        let url = self.text(head.url, Syntax::Url, in_url, rewritten);
         Entry {
             start: line.mark as u32,
             link: Span::new(head.link),
-            name: self.text(head.name, Syntax::Prose, has_escape, rewritten),
-            url: self.text(head.url, Syntax::Url, has_escape, rewritten),
+            name: if is_nameless {
+                url
+            } else {
+                self.text(head.name, Syntax::Prose, has_escape, rewritten)
+            },
+            url,
             notes: Text::default(),
             depth: 0,
             form: head.form,

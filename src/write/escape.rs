@@ -34,7 +34,8 @@ pub(crate) fn heading(text: &str) -> String {
 /// The text between a link's brackets.
 pub(crate) fn name(text: &str) -> String {
     let bytes = text.as_bytes();
-    escape(text, true, |at| match bytes[at] {
+    // Code spans do not hide a `]:`, which would make the item a link's definition.
+    escape(text, !text.contains("]:"), |at| match bytes[at] {
         b'<' => may_hide(bytes, at),
         // Even a matched pair is a link of its own if the details define `[pair]: url`.
         byte => matches!(byte, b'[' | b']' | b'`'),

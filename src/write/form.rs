@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::escape;
 use crate::document::label::{EMPHASIS, SEPARATORS};
 use crate::document::store::Heading;
+use crate::markdown::decode::{Syntax, decode};
 use crate::markdown::line::Line;
 use crate::markdown::scan::{is_line_end, line_end, next_line};
 use crate::markdown::space::{is_space, trim_end};
@@ -19,7 +20,18 @@ pub(crate) fn push_heading(out: &mut String, doc: &LlmsTxt, heading: &Heading, l
         out.push(' ');
     }
     if is_underlined(doc, heading) {
-        out.push_str(&escape::heading(doc.text(heading.name)));
+        let (text, lines) = (doc.text(heading.name), source[name].split(['\n', '\r']));
+        let lines: Vec<_> = lines
+            .map(|line| line.trim_matches(is_space))
+            .filter(|line| !line.is_empty())
+            .collect();
+        let joined = lines.join(" ");
+        let reads_the_same = !joined.ends_with('#') && decode(&joined, Syntax::Prose) == text;
+        out.push_str(&if reads_the_same {
+            joined
+        } else {
+            escape::heading(text)
+        });
     } else if source[name.clone()].ends_with('#') {
         // Without its closing `#`s, the name's own would close it.
         out.push_str(&source[name.start..trim_end(source, heading.span.range())]);
@@ -28,7 +40,7 @@ pub(crate) fn push_heading(out: &mut String, doc: &LlmsTxt, heading: &Heading, l
     }
 }
 
-pub(crate) fn is_underlined(doc: &LlmsTxt, heading: &Heading) -> bool {
+fn is_underlined(doc: &LlmsTxt, heading: &Heading) -> bool {
     doc.span(heading.name).start == heading.span.start as usize
 }
 

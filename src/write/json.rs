@@ -48,6 +48,8 @@ impl fmt::Display for JsonString<'_> {
                 '"' => f.write_str("\\\""),
                 '\\' => f.write_str("\\\\"),
                 '\n' => f.write_str("\\n"),
+                '\r' => f.write_str("\\r"),
+                '\t' => f.write_str("\\t"),
                 _ if character.is_control() => write!(f, "\\u{:04x}", u32::from(character)),
                 _ => f.write_char(character),
             }?;
