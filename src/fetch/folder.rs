@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::location::{self, denied};
 use super::{Error, ErrorKind, Fetch, Purpose, Request, Response};
-use crate::Url;
+use crate::{Url, candidates};
 
 const TEXT: &[&str] = &["md", "markdown", "txt"];
 const IMAGES: &[&str] = &[
@@ -14,7 +14,7 @@ const IMAGES: &[&str] = &[
 ];
 
 /// A fetcher that serves `.md`, `.markdown` and `.txt` files from beneath one folder, and for an
-/// export their images.
+/// export their images. Asked for `guide.html` or `guide/`, it serves that page's Markdown twin.
 ///
 /// It rejects a `..` that leaves the folder (also percent-encoded), absolute paths, drive letters,
 /// symbolic links that lead out, and whatever is not a regular file. It assumes that nobody
@@ -75,6 +75,25 @@ impl Folder {
             .find_map(|base| location::path_beneath(base, url))
     }
 
+    fn read(&self, path: &Path, extensions: &[&str], request: &Request) -> Result<Response, Error> {
+        let file = regular_file(&self.root, path)?;
+        // A symbolic link `notes.md` could lead to `.env`.
+        if !has_extension(&file, extensions) {
+            return Err(wrong_type(extensions));
+        }
+        Ok(Response::new(200, request.read_body(File::open(file)?)?))
+    }
+
+    /// The Markdown twin of a page, as a server that honours `Accept` would give it.
+    fn twin(&self, request: &Request) -> Option<Response> {
+        candidates::twins(&request.url)
+            .into_iter()
+            .find_map(|twin| {
+                let path = location::relative_path(self.path_of(&twin)?).ok()?;
+                Some(self.read(&path, TEXT, request).ok()?.with_final_url(twin))
+            })
+    }
+
     /// A web server also finds `guide/index.html` or `guide.html` for `guide`. No file is read.
     fn exists(&self, path: &Path) -> Result<Response, Error> {
         let mut with_extension = path.as_os_str().to_owned();
@@ -107,22 +126,19 @@ impl Fetch for Folder {
             Purpose::Image => IMAGES,
             Purpose::Page | Purpose::Text => TEXT,
         };
-        let wrong_type = || {
-            denied(format_args!(
-                "a folder serves only .{}",
-                extensions.join(", .")
-            ))
-        };
-        if !has_extension(&path, extensions) {
-            return Err(unserved(wrong_type()));
+        if has_extension(&path, extensions) {
+            return self.read(&path, extensions, request);
         }
-        let file = regular_file(&self.root, &path)?;
-        // A symbolic link `notes.md` could lead to `.env`.
-        if !has_extension(&file, extensions) {
-            return Err(wrong_type());
-        }
-        Ok(Response::new(200, request.read_body(File::open(file)?)?))
+        let twin = (extensions == TEXT).then(|| self.twin(request)).flatten();
+        twin.ok_or_else(|| unserved(wrong_type(extensions)))
     }
+}
+
+fn wrong_type(extensions: &[&str]) -> Error {
+    denied(format_args!(
+        "a folder serves only .{}",
+        extensions.join(", .")
+    ))
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

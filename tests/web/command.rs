@@ -1,0 +1,282 @@
+//! `find`, `discover`, `ctx`, `lint --check-links` and URL sources.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::scratch::scratch;
+use crate::server::serve;
+
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+pub fn llms_txt(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_llms-txt"));
+    command.current_dir(folder).env("no_proxy", "*");
+    command
+}
+
+pub fn finish(command: &mut Command) -> Ran {
+    let output = command.output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran {
+        code: output.status.code().unwrap(),
+        out,
+        err,
+    }
+}
+
+/// `line` is split at spaces.
+pub fn run_in(folder: &Path, line: &str) -> Ran {
+    finish(llms_txt(folder).args(line.split(' ')))
+}
+
+pub fn run(line: &str) -> Ran {
+    run_in(Path::new(env!("CARGO_MANIFEST_DIR")), line)
+}
+
+fn docs() -> String {
+    serve(|exchange| match exchange.path() {
+        "/docs/llms.txt" => exchange.reply(
+            200,
+            "",
+            "# Docs\n## Guides\n- [A](a.md)\n- [Gone](gone.md)\n",
+        ),
+        "/docs/a.md" => exchange.reply(200, "", "See [B](b.md).\n"),
+        "/shell.txt" => exchange.reply(200, "", "<!doctype html>"),
+        _ => exchange.reply(404, "", "Not found"),
+    })
+}
+
+#[test]
+fn discover_prints_the_index_or_every_attempt() {
+    let origin = docs();
+    assert_eq!(
+        run(&format!("discover {origin}/docs/a")).out,
+        format!("{origin}/docs/llms.txt\n")
+    );
+    insta::assert_snapshot!(run(&format!("discover {origin}/docs/a.md --json")).out.replace(&origin, ""), @r#"
+    {
+      "url": "/docs/llms.txt",
+      "method": "directory",
+      "title": "Docs",
+      "full_url": null,
+      "attempts": [
+        {"url": "/docs/a.md", "sought": "page", "error": null},
+        {"url": "/docs/llms.txt", "sought": "directory", "error": null},
+        {"url": "/docs/llms-full.txt", "sought": "full-text", "error": "/docs/llms-full.txt: absent (HTTP 404)"},
+        {"url": "/llms-full.txt", "sought": "full-text", "error": "/llms-full.txt: absent (HTTP 404)"}
+      ]
+    }
+    "#);
+    let none = run(&format!("discover {origin}/x.html"));
+    assert_eq!((none.code, none.out.as_str()), (1, ""));
+    assert!(
+        none.err
+            .ends_with(&format!("{origin}/llms.txt: absent (HTTP 404)\n")),
+        "{}",
+        none.err
+    );
+}
+
+#[test]
+fn find_matches_or_guesses() {
+    let origin = docs();
+    assert_eq!(
+        run(&format!("find {origin}/docs/a.html")).out,
+        format!("{origin}/docs/a.md\n")
+    );
+    assert_eq!(
+        run(&format!("find {origin}/x.html"))
+            .out
+            .replace(&origin, ""),
+        "/x.html.md\n/x.md\n"
+    );
+    let offline = run(
+        "find https://example.com/k/knots --index examples/site --base-url https://example.com/k",
+    );
+    assert_eq!(offline.out, "https://example.com/k/knots.md\n");
+}
+
+#[test]
+fn a_source_may_be_an_index_or_a_page() {
+    let origin = docs();
+    for path in ["/docs/llms.txt", "/docs/a"] {
+        assert!(
+            run(&format!("parse {origin}{path}"))
+                .out
+                .contains("\"title\": \"Docs\"")
+        );
+    }
+    let shell = run(&format!("ctx {origin}/shell.txt"));
+    assert!(shell.code == 1 && shell.err.contains("HTML where an index was expected"));
+}
+
+#[test]
+fn ctx_lists_failures_and_exits_by_them() {
+    let origin = docs();
+    let ran = run(&format!("ctx {origin}/docs/ --urls --n_workers 0"));
+    assert_eq!(
+        ran.out.replace(&origin, ""),
+        "<project title=\"Docs\"><guides><doc title=\"A\" url=\"/docs/a.md\">See [B](/docs/b.md).</doc></guides></project>\n"
+    );
+    assert_eq!(
+        (ran.code, ran.err),
+        (
+            0,
+            format!("llms-txt: {origin}/docs/gone.md: absent (HTTP 404)\n")
+        )
+    );
+    assert_eq!(run(&format!("ctx {origin}/docs/ --strict")).code, 1);
+}
+
+#[test]
+fn a_private_origin_in_a_file_needs_the_flag() {
+    let origin = docs();
+    let folder = scratch(
+        "command-private",
+        &[("llms.txt", &format!("# T\n## D\n- [A]({origin}/docs/a.md)"))],
+    );
+    let denied = run_in(&folder, "ctx llms.txt");
+    assert!(
+        denied.code == 1
+            && denied
+                .err
+                .contains(&format!("--allow-origin {origin} would")),
+        "{}",
+        denied.err
+    );
+    assert!(
+        run_in(&folder, &format!("ctx llms.txt --allow-origin {origin}"))
+            .out
+            .contains("See [B]")
+    );
+}
+
+#[test]
+fn only_a_folder_or_a_flag_permits_local_documents() {
+    let whole = run("ctx examples/site --optional True");
+    assert_eq!((whole.code, whole.out.matches("<doc ").count()), (0, 3));
+    assert_eq!(
+        run("ctx examples/site/llms.txt --local examples/site --optional").out,
+        whole.out
+    );
+    let file = run("ctx examples/site/llms.txt");
+    assert!(file.code == 1 && !file.out.contains("<doc ") && file.err.contains("--local"));
+}
+
+#[test]
+fn a_local_site_falls_through_to_the_deployed_one() {
+    let folder = scratch(
+        "command-local",
+        &[
+            ("llms.txt", "# T\n## D\n- [A](a.md)\n- [New](/docs/new.md)"),
+            ("new.md", "New"),
+        ],
+    );
+    let ran = run_in(
+        &folder,
+        &format!("ctx . --base-url {}/docs --strict", docs()),
+    );
+    assert!(
+        ran.code == 0
+            && ran
+                .out
+                .contains("See [B](b.md).</doc><doc title=\"New\">New"),
+        "{}",
+        ran.err
+    );
+}
+
+#[test]
+fn selection_budget_and_sizes_are_reported() {
+    let ran = run("ctx examples/site --section Guides --format markdown --max-tokens 120 --sizes");
+    assert!(ran.out.len() <= 480 && ran.out.contains("Source: first-flight.md"));
+    assert!(ran.err.contains("knots.md: omitted") && ran.err.contains("bytes    First flight"));
+    for (line, code, message) in [
+        ("--max-tokens 3", 1, "needs at least"),
+        ("--section guides", 1, "it has: Guides, Optional"),
+        ("--max-entries 1", 0, "left out 1 of the entries"),
+        ("--format html", 2, "--format takes"),
+        ("--timeout 0", 2, "--timeout takes"),
+        ("--header secret", 2, "--header takes 'NAME: VALUE';"),
+    ] {
+        let ran = run(&format!("ctx examples/site {line}"));
+        assert!(
+            ran.code == code && ran.err.contains(message),
+            "{line}: {}",
+            ran.err
+        );
+    }
+}
+
+#[test]
+fn the_default_entry_limit_fails_but_still_writes() {
+    let entries: String = (0..1002)
+        .map(|number| format!("- [A](a.md?{number})\n"))
+        .collect();
+    let folder = scratch(
+        "command-limit",
+        &[
+            ("llms.txt", &format!("# T\n## D\n{entries}")),
+            ("a.md", "A"),
+        ],
+    );
+    let ran = run_in(&folder, "ctx .");
+    assert_eq!((ran.code, ran.out.matches("<doc ").count()), (1, 1000));
+    assert!(
+        ran.err
+            .contains("left out 2 of the entries, past the limit; --max-entries")
+    );
+}
+
+#[test]
+fn nbdev_pages_come_from_and_go_to_proc() {
+    let index = "# T\n## D\n- [A](http://127.0.0.1:1/x/a.html.md)";
+    let folder = scratch(
+        "command-nbdev",
+        &[
+            ("pyproject.toml", ""),
+            ("nbs/llms.txt", index),
+            ("_proc/x/a.html.md", "A\n"),
+        ],
+    );
+    let ran = run_in(
+        &folder.join("nbs"),
+        "ctx llms.txt --save_nbdev_fname ctx.txt --allow-origin http://127.0.0.1:1",
+    );
+    assert_eq!((ran.code, ran.out.as_str(), ran.err.as_str()), (0, "", ""));
+    let saved = fs::read_to_string(folder.join("_proc/ctx.txt")).unwrap();
+    assert_eq!(
+        saved,
+        "<project title=\"T\"><d><doc title=\"A\">A</doc></d></project>"
+    );
+}
+
+#[test]
+fn lint_checks_links_live_or_in_a_folder() {
+    let live = run(&format!(
+        "lint {}/docs/llms.txt --check-links --format json",
+        docs()
+    ));
+    assert_eq!((live.code, live.out.matches("broken-link").count()), (1, 1));
+    let index = "# T\n## D\n- [A](a.md)\n- [B](b.md)\n- [C](http://127.0.0.1:1/c.md)";
+    let folder = scratch("command-check", &[("llms.txt", index), ("a.md", "A")]);
+    let offline = run_in(
+        &folder,
+        "lint llms.txt --check-links --local . --format json",
+    );
+    let found: Vec<_> = offline
+        .out
+        .lines()
+        .filter(|line| line.contains("-link\""))
+        .collect();
+    assert!(
+        matches!(found[..], [line] if line.contains("broken-link") && line.contains("\"line\": 4")),
+        "{found:?}"
+    );
+    assert!(offline.err.contains("links not checked"));
+}

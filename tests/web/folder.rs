@@ -1,0 +1,161 @@
+//! The folder fetcher.
+
+use llms_txt::discover::Index;
+use llms_txt::expand::expand;
+use llms_txt::fetch::{ErrorKind, Fetch, Folder};
+
+use crate::scratch::scratch;
+use crate::site::{Site, html, index_of, redirect, text, url};
+
+fn local(link: &str) -> Index {
+    Index::new(llms_txt::parse(format!("# T\n## D\n- [A](<{link}>)")).unwrap()).in_folder()
+}
+
+fn read(index: &Index, fetcher: &(impl Fetch + Sync)) -> Result<String, ErrorKind> {
+    let context = expand(index, fetcher);
+    let text = context
+        .documents()
+        .next()
+        .map(|document| document.text.clone());
+    text.ok_or_else(|| context.failures[0].error.kind())
+}
+
+#[test]
+fn only_text_files_beneath_the_root_are_served() {
+    let files = [
+        ("outside.md", "secret"),
+        ("in/a.md", "A"),
+        ("in/d/é b.TXT", "B"),
+        ("in/.env", "secret"),
+        ("in/dir.md/a", ""),
+    ];
+    let root = scratch("folder-paths", &files).join("in");
+    let folder = Folder::new(&root);
+    for link in ["a.md", "./d/../a.md#top", "%61.md?v=1"] {
+        assert_eq!(read(&local(link), &folder).unwrap(), "A", "{link}");
+    }
+    assert_eq!(read(&local("d/é b.TXT"), &folder).unwrap(), "B");
+    for link in [
+        "../outside.md",
+        "../a.md",
+        "%2e%2E/a.md",
+        "d/..%2f..%2foutside.md",
+        "..%5Coutside.md",
+        "../in/a.md",
+        "/a.md",
+        "%2Fa.md",
+        "./C:/a.md",
+        "a.md%00.md",
+        "%FF.md",
+        ".env",
+        "dir.md",
+        "https:../a.md",
+        "//folder.invalid/a.md",
+        ".\t./a.md",
+    ] {
+        assert_eq!(
+            read(&local(link), &folder),
+            Err(ErrorKind::Denied),
+            "{link}"
+        );
+    }
+    assert_eq!(
+        read(&local(root.join("a.md").to_str().unwrap()), &folder).ok(),
+        None
+    );
+    assert_eq!(
+        read(&local("C:/a.md"), &folder),
+        Err(ErrorKind::UnsupportedScheme)
+    );
+    for link in ["a.md/b.md", "https://example.com/a.md"] {
+        assert_eq!(
+            read(&local(link), &folder),
+            Err(ErrorKind::Absent),
+            "{link}"
+        );
+    }
+    assert_eq!(
+        expand(&local("d/b.md"), &folder).failures[0].to_string(),
+        "d/b.md: absent (no such file)"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn symbolic_links_may_not_lead_out_or_to_another_type() {
+    let root = scratch(
+        "folder-links",
+        &[
+            ("in-not/a.md", "secret"),
+            ("in/a.md", "A"),
+            ("in/.env", "secret"),
+        ],
+    )
+    .join("in");
+    for (link, target) in [
+        ("out.md", "../in-not/a.md"),
+        ("up", ".."),
+        ("env.md", ".env"),
+        ("same.md", "a.md"),
+    ] {
+        std::os::unix::fs::symlink(target, root.join(link)).unwrap();
+    }
+    let folder = Folder::new(root);
+    assert_eq!(read(&local("same.md"), &folder).unwrap(), "A");
+    for link in ["out.md", "up/in-not/a.md", "env.md"] {
+        assert_eq!(
+            read(&local(link), &folder),
+            Err(ErrorKind::Denied),
+            "{link}"
+        );
+    }
+}
+
+#[test]
+fn a_folder_stands_in_front_of_one_base_url() {
+    let root = scratch(
+        "folder-front",
+        &[("a.md", "local"), ("page.html.md", "local twin")],
+    );
+    let web = [
+        "/docs/a.md",
+        "/docs/b.md",
+        "/docs/c.py",
+        "/docs/page.html",
+        "/a.md",
+        "https://other.example/docs/a.md",
+    ];
+    let fetcher = Folder::new(root)
+        .at(&url("/docs/llms.txt"))
+        .or(Site::new(web.map(|link| (link, text("web")))));
+    let texts = web.map(|link| read(&index_of(&[link]), &fetcher).unwrap());
+    assert_eq!(texts, ["local", "web", "web", "local twin", "web", "web"]);
+    assert_eq!(read(&local("b.md"), &fetcher), Err(ErrorKind::Absent));
+}
+
+#[test]
+fn the_web_cannot_point_into_the_folder() {
+    let inside = "https://folder.invalid/a.md";
+    let site = Site::new([
+        ("/redirect", redirect(inside)),
+        (
+            "/alternate",
+            html(&format!(
+                "<link rel=alternate type=text/markdown href={inside}>"
+            )),
+        ),
+        (
+            "/base",
+            html("<base href=https://folder.invalid/><meta http-equiv=refresh content='0;a.md'>"),
+        ),
+    ]);
+    let fetcher = Folder::new(scratch("folder-web", &[("a.md", "secret")])).or(site);
+    for path in ["/redirect", "/alternate", "/base"] {
+        assert_eq!(
+            read(&local(url(path).as_str()), &fetcher).ok(),
+            None,
+            "{path}"
+        );
+    }
+    assert_eq!(read(&index_of(&[inside]), &fetcher), Err(ErrorKind::Denied));
+}

@@ -1,0 +1,24 @@
+//! Requests, discovery, expansion and link checks: in memory, on folders, and through `curl`.
+
+#![cfg(feature = "fetch")]
+
+#[path = "../support/scratch.rs"]
+mod scratch;
+#[path = "../support/server.rs"]
+mod server;
+#[path = "../support/site.rs"]
+mod site;
+
+mod check;
+mod command;
+mod curl;
+mod discover;
+mod drivers;
+mod expand;
+mod folder;
+mod laws;
+mod output;
+mod policy;
+mod properties;
+mod reference;
+mod requests;
