@@ -10,6 +10,8 @@ mod documents;
 mod html;
 #[path = "../support/memory.rs"]
 mod memory;
+#[cfg(feature = "fetch")]
+mod web;
 
 /// The smaller input of each case, in bytes. The larger is ten times that.
 const SMALL: usize = 200_000;
@@ -22,6 +24,8 @@ fn main() {
     documents::run();
     #[cfg(feature = "fetch")]
     html::run();
+    #[cfg(feature = "fetch")]
+    web::run();
 }
 
 /// `unit`, repeated to about `size` bytes.

@@ -4,6 +4,8 @@ use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
 #[path = "../../tests/properties/laws.rs"]
 pub mod laws;
+#[path = "../../tests/web/laws.rs"]
+pub mod web_laws;
 
 /// The start and the URL of each inline link that pulldown-cmark reads.
 pub fn commonmark_links(text: &str) -> Vec<(usize, String)> {

@@ -5,3 +5,8 @@ pub mod timing;
 
 #[path = "../../support/inputs.rs"]
 pub mod inputs;
+
+#[path = "../../../tests/support/server.rs"]
+pub mod server;
+
+pub mod command;
