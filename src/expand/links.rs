@@ -33,7 +33,7 @@ pub(crate) struct Target<'a> {
     pub(crate) url: Cow<'a, str>,
     /// The whole link, definition or start tag.
     pub(super) span: Range<usize>,
-    url_span: Range<usize>,
+    pub(crate) url_span: Range<usize>,
 }
 
 /// `text` with each URL for which `replace` gives another, or `None` if that passes `limit` bytes.
@@ -44,21 +44,13 @@ pub(crate) fn rewrite(
     mut replace: impl FnMut(&Target<'_>) -> Option<String>,
 ) -> Option<String> {
     let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
-    prose::walk(text, |piece| {
-        let Piece::Text(paragraph) = piece else {
-            return;
-        };
-        let mut targets = targets(text, paragraph);
-        targets.sort_by_key(|target| target.url_span.start);
-        for target in targets {
-            if out.len() <= limit
-                && target.url_span.start >= copied
-                && let Some(url) = replace(&target)
-            {
-                out.push_str(&text[copied..target.url_span.start]);
-                push_url(&mut out, &url, target.form);
-                copied = target.url_span.end;
-            }
+    visit(text, |target| {
+        if out.len() <= limit
+            && let Some(url) = replace(&target)
+        {
+            out.push_str(&text[copied..target.url_span.start]);
+            push_url(&mut out, &url, target.form);
+            copied = target.url_span.end;
         }
     });
     out.push_str(&text[copied..]);
@@ -66,7 +58,26 @@ pub(crate) fn rewrite(
     (out.len() <= limit).then_some(out)
 }
 
-fn push_url(out: &mut String, url: &str, form: Form) {
+/// Visits the targets outside code, in the order of their URLs, of which no two overlap.
+pub(crate) fn visit<'a>(text: &'a str, mut visit: impl FnMut(Target<'a>)) {
+    let mut end = 0;
+    prose::walk(text, |piece| {
+        let Piece::Text(paragraph) = piece else {
+            return;
+        };
+        let mut targets = targets(text, paragraph);
+        targets.sort_by_key(|target| target.url_span.start);
+        for target in targets {
+            if target.url_span.start >= end {
+                end = target.url_span.end;
+                visit(target);
+            }
+        }
+    });
+}
+
+/// Appends the percent-encoded `url` as a target of this form must spell it.
+pub(crate) fn push_url(out: &mut String, url: &str, form: Form) {
     let in_html = matches!(form, Form::HtmlLink | Form::HtmlImage);
     for (at, c) in url.char_indices() {
         match c {

@@ -13,7 +13,7 @@ use crate::{Url, UrlError, candidates, html};
 pub(super) type Converter = Box<dyn Fn(&str, &Url) -> String + Send + Sync>;
 
 /// Files that are code from top to bottom, so that nothing in them is a comment or link of ours.
-const SOURCE_CODE: &[&str] = &[
+pub(crate) const SOURCE_CODE: &[&str] = &[
     "c", "cpp", "cs", "css", "go", "h", "ipynb", "java", "js", "json", "jsx", "kt", "py", "rb",
     "rs", "sh", "sql", "svelte", "svg", "swift", "toml", "ts", "tsx", "vue", "xml", "yaml", "yml",
 ];

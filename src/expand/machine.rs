@@ -25,7 +25,7 @@ use crate::{FileEntry, Url};
 /// ```
 #[must_use]
 pub struct Expansion {
-    index: Index,
+    pub(crate) index: Index,
     selection: Selection,
     loader: Loader,
     /// It is made at the first step, when the settings are complete.

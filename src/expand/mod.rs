@@ -5,7 +5,7 @@ mod clean;
 mod context;
 mod format;
 pub(crate) mod links;
-mod loader;
+pub(crate) mod loader;
 mod machine;
 mod plan;
 mod prose;

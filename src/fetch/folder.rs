@@ -9,7 +9,7 @@ use super::{Error, ErrorKind, Fetch, Purpose, Request, Response};
 use crate::{Url, candidates};
 
 const TEXT: &[&str] = &["md", "markdown", "txt"];
-const IMAGES: &[&str] = &[
+pub(crate) const IMAGES: &[&str] = &[
     "png", "jpg", "jpeg", "gif", "webp", "avif", "svg", "bmp", "ico",
 ];
 

@@ -25,6 +25,6 @@ pub use options::{Event, InvalidHeader, Options, Progress};
 pub use policy::is_public;
 
 pub(crate) use exchange::Purpose;
-pub(crate) use folder::regular_file;
+pub(crate) use folder::{IMAGES, regular_file};
 pub(crate) use page::Page;
 pub(crate) use session::Session;

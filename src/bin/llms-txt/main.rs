@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod args;
+mod collections;
 mod failure;
 mod fmt;
 mod help;
@@ -27,6 +28,8 @@ const COMMANDS: &[Command] = &[
     online::find::COMMAND,
     online::discover::COMMAND,
     online::ctx::COMMAND,
+    collections::EXPORT,
+    collections::IMPORT,
 ];
 
 fn main() -> ExitCode {

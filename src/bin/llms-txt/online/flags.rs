@@ -62,6 +62,9 @@ pub const FLAGS: &[Flag] = &[
     N_WORKERS,
 ];
 
+/// Those that also apply where nothing is fetched.
+pub const SIZE_FLAGS: &[Flag] = &[MAX_RESPONSE_BYTES, MAX_TOTAL_BYTES, MAX_ENTRIES];
+
 /// `start` is the URL that the user gave, if any.
 pub fn options(args: &Args, start: Option<&Url>) -> Outcome<Options> {
     let mut options = Options::new().concurrency(args.get(&N_WORKERS)?.unwrap_or(8));

@@ -10,5 +10,5 @@ pub mod links;
 mod progress;
 mod source;
 
-pub use flags::{FLAGS, explain, report_over_limit};
+pub use flags::{FLAGS, SIZE_FLAGS, explain, options, report_over_limit};
 pub use source::{Source, read, read_from};

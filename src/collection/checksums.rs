@@ -1,0 +1,126 @@
+//! `checksums.sha256`, in the form that `sha256sum` writes and `sha256sum -c` reads.
+
+use std::collections::hash_map::{Entry, HashMap};
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+
+use super::CHECKSUMS;
+use super::sha256::Sha256;
+use crate::fetch::{Error, location, regular_file};
+
+/// A file that is not as `checksums.sha256` says. It displays as `path: what is wrong`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// The file's path in the folder.
+    pub path: String,
+    /// What is wrong with it.
+    pub reason: String,
+}
+
+impl Mismatch {
+    pub(super) fn new(path: &str, reason: impl Into<String>) -> Mismatch {
+        Mismatch {
+            path: path.to_owned(),
+            reason: reason.into(),
+        }
+    }
+}
+
+impl std::fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}", self.path, self.reason)
+    }
+}
+
+/// `path` is of our own making, so it needs none of `sha256sum`'s escapes.
+pub(super) fn line(hash: &str, path: &str) -> String {
+    format!("{hash}  {path}\n")
+}
+
+/// The hash and the path on each line that is not blank, or else that line's number.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Result<(&str, &str), usize>> {
+    let lines = text
+        .lines()
+        .zip(1_usize..)
+        .filter(|(line, _)| !line.is_empty());
+    lines.map(|(line, number)| {
+        let (hash, rest) = line.split_once(' ').ok_or(number)?;
+        let is_hash = hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let path = rest
+            .strip_prefix([' ', '*'])
+            .filter(|_| is_hash)
+            .ok_or(number)?;
+        Ok((hash, path))
+    })
+}
+
+/// Checks the files beneath `root` that `text` lists, and that it lists each of the `needed` ones.
+/// Returns how many are intact, and those that are not.
+pub(super) fn verify<'a>(
+    root: &Path,
+    text: &str,
+    needed: impl Iterator<Item = &'a str>,
+) -> (usize, Vec<Mismatch>) {
+    let mut folder = Hashes {
+        root,
+        known: HashMap::new(),
+    };
+    let (mut intact, mut mismatches) = (0, Vec::new());
+    for line in lines(text) {
+        let (expected, path) = match line {
+            Ok(line) => line,
+            Err(number) => {
+                mismatches.push(Mismatch::new(
+                    CHECKSUMS,
+                    format!("line {number} is no checksum"),
+                ));
+                return (intact, mismatches);
+            }
+        };
+        match folder.hash(path) {
+            Ok(hash) if hash.eq_ignore_ascii_case(expected) => intact += 1,
+            Ok(_) => mismatches.push(Mismatch::new(path, "changed since its checksum was taken")),
+            Err(error) => mismatches.push(Mismatch::new(path, error.reason())),
+        }
+    }
+    let unlisted = needed.filter(|path| {
+        folder
+            .find(path)
+            .is_ok_and(|file| !folder.known.contains_key(&file))
+    });
+    mismatches
+        .extend(unlisted.map(|path| Mismatch::new(path, format!("not listed in {CHECKSUMS}"))));
+    (intact, mismatches)
+}
+
+/// Each file is read once, however often and in whatever spelling it is listed.
+struct Hashes<'a> {
+    root: &'a Path,
+    known: HashMap<PathBuf, String>,
+}
+
+impl Hashes<'_> {
+    /// The folder fetcher's rules hold here too. Unlike in a link, `%` is an ordinary character.
+    fn find(&self, path: &str) -> Result<PathBuf, Error> {
+        regular_file(
+            self.root,
+            &location::relative_path(&path.replace('%', "%25"))?,
+        )
+    }
+
+    fn hash(&mut self, path: &str) -> Result<&str, Error> {
+        Ok(match self.known.entry(self.find(path)?) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let mut hash = Sha256::new();
+                io::copy(
+                    &mut BufReader::with_capacity(64 << 10, File::open(new.key())?),
+                    &mut hash,
+                )?;
+                new.insert(hash.finish())
+            }
+        })
+    }
+}

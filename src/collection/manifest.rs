@@ -1,0 +1,86 @@
+//! `manifest.json`: the format's version, and where each file came from.
+
+use super::SOURCE_INDEX;
+use super::snapshot::{Paths, Snapshot};
+use crate::Url;
+use crate::discover::Method;
+use crate::fetch::location;
+use crate::write::JsonString;
+
+const FORMAT: &str = r#""format": "llms-txt-collection""#;
+const VERSION: u32 = 1;
+
+/// Whether an export wrote `text`. A web app has a `manifest.json` too.
+pub(super) fn is_ours(text: &str) -> bool {
+    text.contains(FORMAT)
+}
+
+pub(super) fn write(snapshot: &Snapshot, paths: &Paths) -> String {
+    let context = &snapshot.context;
+    let index = object(&[
+        ("kind", Some("index")),
+        ("path", Some(SOURCE_INDEX)),
+        ("title", Some(snapshot.title())),
+        ("fetched_url", context.index.url().map(Url::as_str)),
+        ("index_method", context.index.method().map(Method::as_str)),
+    ]);
+    let documents = context.sections.iter().flat_map(|section| {
+        section
+            .documents
+            .iter()
+            .map(move |document| (section, document))
+    });
+    let documents = documents
+        .zip(&paths.documents)
+        .map(|((section, document), path)| {
+            let listing = &document.listing;
+            object(&[
+                ("kind", Some("document")),
+                ("path", Some(path)),
+                ("title", Some(&listing.title)),
+                ("section", section.name.as_deref()),
+                ("link", Some(&listing.link)),
+                ("listed_url", listing.url.as_ref().map(Url::as_str)),
+                ("fetched_url", document.fetched_url().map(Url::as_str)),
+                ("representation", Some(document.representation.as_str())),
+                ("index_url", listing.index_url.as_ref().map(Url::as_str)),
+                ("index_method", listing.index_method.map(Method::as_str)),
+            ])
+        });
+    let assets = snapshot.assets.iter().zip(&paths.assets);
+    let assets = assets.map(|(asset, path)| {
+        object(&[
+            ("path", Some(path)),
+            ("source", Some(&location::show(&asset.url))),
+        ])
+    });
+    let unavailable = context.failures.iter().map(|failure| {
+        object(&[
+            ("title", Some(&failure.listing.title)),
+            ("link", Some(&failure.listing.link)),
+            ("listed_url", failure.listing.url.as_ref().map(Url::as_str)),
+            ("reason", Some(&failure.error.reason())),
+        ])
+    });
+    format!(
+        "{{\n  {FORMAT},\n  \"format_version\": {VERSION},\n  \"sources\": {},\n  \"assets\": {},\n  \"unavailable\": {},\n  \"over_limit\": {}\n}}\n",
+        array(std::iter::once(index).chain(documents)),
+        array(assets),
+        array(unavailable),
+        context.over_limit,
+    )
+}
+
+fn object(fields: &[(&str, Option<&str>)]) -> String {
+    let fields = fields
+        .iter()
+        .map(|&(name, value)| format!("\"{name}\": {}", JsonString::from(value)));
+    format!("{{{}}}", fields.collect::<Vec<_>>().join(", "))
+}
+
+fn array(objects: impl Iterator<Item = String>) -> String {
+    match objects.collect::<Vec<_>>().join(",\n    ") {
+        objects if objects.is_empty() => "[]".to_owned(),
+        objects => format!("[\n    {objects}\n  ]"),
+    }
+}

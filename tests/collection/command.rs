@@ -1,0 +1,161 @@
+//! `llms-txt export` and `llms-txt import`, end to end.
+
+use std::process::{Command, Output};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::*;
+
+#[path = "../support/server.rs"]
+mod server;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_llms-txt");
+
+/// The exit code, stdout and stderr.
+fn run(directory: &Path, words: &[&str]) -> (i32, String, String) {
+    let mut command = Command::new(BINARY);
+    let Output {
+        status,
+        stdout,
+        stderr,
+    } = command
+        .current_dir(directory)
+        .env("no_proxy", "*")
+        .args(words)
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (status.code().unwrap(), text(stdout), text(stderr))
+}
+
+#[test]
+fn a_saved_site_expands_offline_to_the_same_documents() {
+    let requests = Arc::new(AtomicUsize::new(0));
+    let counter = requests.clone();
+    let origin = server::serve(move |exchange| {
+        counter.fetch_add(1, Ordering::Relaxed);
+        match exchange.path() {
+            "/llms.txt" => exchange.reply(
+                200,
+                "",
+                "# Site\n## Docs\n- [B](b.md): Notes\n- [Gone](gone.md)\n- [A](a)\n",
+            ),
+            "/b.md" => exchange.reply(200, "", "Text\r\n![](i.png)\r\n"),
+            "/a" => exchange.reply(200, "", "<!doctype html><h1>A</h1>"),
+            "/i.png" => exchange.reply(200, "", PNG),
+            _ => exchange.reply(404, "", ""),
+        }
+    });
+    let root = scratch("command");
+    let (_, online, _) = run(&root, &["ctx", &origin]);
+    let (code, path, messages) = run(&root, &["export", &origin, "out"]);
+    assert_eq!(
+        (code, Path::new(path.trim_end())),
+        (0, Path::new("out/site-llms"))
+    );
+    assert!(messages.contains("gone.md"), "{messages}");
+
+    let before = requests.load(Ordering::Relaxed);
+    fs::rename(root.join("out/site-llms"), root.join("moved")).unwrap();
+    let (_, offline, _) = run(&root, &["ctx", "moved"]);
+    let documents =
+        |ctx: &str| ctx[ctx.find("<doc ").unwrap()..ctx.rfind("</doc>").unwrap()].to_owned();
+    assert_eq!(
+        documents(&offline),
+        documents(&online).replace("i.png", "../assets/i.png")
+    );
+    let listing =
+        format!("llms.txt\tSite\ndocuments/b.md\tB\ndocuments/a.md\tA\n{origin}/gone.md\tGone\n");
+    let verified = "llms-txt: 6 files match their checksums\n".to_owned();
+    assert_eq!(run(&root, &["import", "moved"]), (0, listing, verified));
+    assert_eq!(run(&root, &["export", "moved", "again"]).0, 0);
+    assert_eq!(requests.load(Ordering::Relaxed), before);
+
+    if cfg!(target_os = "linux") {
+        let mut check = Command::new("sha256sum");
+        let check = check
+            .args(["-c", "--strict", "checksums.sha256"])
+            .current_dir(root.join("moved"));
+        assert!(check.output().unwrap().status.success());
+    }
+    put(&root, "moved/documents/a.md", "changed");
+    let (code, _, messages) = run(&root, &["import", "moved"]);
+    assert!(
+        code == 1 && messages.contains("documents/a.md: changed"),
+        "{messages}"
+    );
+}
+
+/// A folder `site` of `count` documents, exported once into `out`.
+fn exported_site(test: &str, count: usize) -> PathBuf {
+    let root = scratch(test);
+    let entries: String = (0..count)
+        .map(|number| format!("- [{number}]({number}.md)\n"))
+        .collect();
+    put(&root, "site/llms.txt", format!("# T\n## Docs\n{entries}"));
+    (0..count).for_each(|number| put(&root, &format!("site/{number}.md"), "Text\n".repeat(2000)));
+    assert_eq!(run(&root, &["export", "site", "out"]).0, 0);
+    root
+}
+
+const REPLACE: [&str; 4] = ["export", "site", "out", "--on-collision=replace"];
+
+#[test]
+fn failures_and_wrong_usage_have_their_exit_codes() {
+    let root = exported_site("exit-codes", 1);
+    assert_eq!(
+        run(&root, &["export", "site", "out", "--on-collision=fail"]).0,
+        1
+    );
+    assert_eq!(
+        run(&root, &["export", "site", "out", "--on-collision=merge"]).0,
+        2
+    );
+    // A file alone permits no local documents, so every entry fails.
+    assert_eq!(run(&root, &["export", "site/llms.txt", "out"]).0, 1);
+    assert_eq!(run(&root, &["import", "nowhere"]).0, 1);
+    assert_eq!(names(root.join("out")), ["t-llms"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_error_leaves_the_old_collection_and_nothing_else() {
+    let root = exported_site("write-error", 1);
+    let mut limited = Command::new("sh");
+    limited
+        .args(["-c", "trap '' XFSZ; ulimit -f 4; exec \"$@\"", "sh", BINARY])
+        .args(REPLACE);
+    let output = limited.current_dir(&root).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("0.md"));
+    assert_eq!(names(root.join("out")), ["t-llms"]);
+    assert_eq!(run(&root, &["import", "out/t-llms"]).0, 0);
+}
+
+#[test]
+fn a_killed_replacement_leaves_a_whole_collection() {
+    let root = exported_site("kill", 10);
+    let start = std::time::Instant::now();
+    assert_eq!(run(&root, &REPLACE).0, 0);
+    let whole_run = start.elapsed();
+    for step in 1..=20 {
+        let mut command = Command::new(BINARY);
+        let mut child = command
+            .current_dir(&root)
+            .args(REPLACE)
+            .stdout(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
+        std::thread::sleep(whole_run * step / 20);
+        child.kill().unwrap();
+        child.wait().unwrap();
+        let is_whole = |path: String| run(&root, &["import", &path]).2.contains("13 files match");
+        let survives = match root.join("out/t-llms").exists() {
+            true => is_whole("out/t-llms".into()),
+            false => names(root.join("out"))
+                .iter()
+                .any(|aside| is_whole(format!("out/{aside}/t-llms"))),
+        };
+        assert!(survives, "killed at step {step}");
+    }
+}
