@@ -1,8 +1,12 @@
 //! The entry points that take a web page, a page's URL or a collection.
 
+use std::fs;
 use std::hint::black_box;
+use std::path::Path;
 
-use llms_txt::expand::html_to_markdown;
+use llms_txt::collection::{Export, OnCollision, import};
+use llms_txt::expand::{Expansion, html_to_markdown};
+use llms_txt::fetch::{Folder, Options, run_serial};
 use llms_txt::{Url, find_candidates_from, parse_lenient};
 
 use crate::{case, repeat, series};
@@ -44,6 +48,7 @@ const PAGES: [(&str, &str); 30] = [
 pub fn run() {
     pages();
     candidates();
+    collections();
 }
 
 fn pages() {
@@ -109,4 +114,60 @@ fn candidates() {
     index("long page URL", true, |n| {
         format!("https://example.com/a?{n}")
     });
+}
+
+/// Each case puts its text into one file of a small folder.
+fn collections() {
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("linear");
+    let open = |file: &str, text: &str| {
+        let _ = fs::remove_dir_all(&root);
+        fs::create_dir_all(&root).unwrap();
+        for (file, text) in [
+            ("llms.txt", "- [a](a.md)"),
+            ("a.md", &"a".repeat(text.len())),
+            (file, text),
+        ] {
+            fs::write(root.join(file), text).unwrap();
+        }
+        import(&root, &Options::new()).unwrap()
+    };
+    let file = |shape: &str, file: &str, line: fn(usize) -> String| {
+        case(
+            "import",
+            shape,
+            |size| series(size, line),
+            |text| drop(black_box(open(file, text))),
+        );
+    };
+    file("one entry, again and again", "llms.txt", |_| {
+        "- [a](a.md)\n".into()
+    });
+    file("missing files", "llms.txt", |n| format!("- [a]({n}.md)\n"));
+    file("references", "llms.txt", |n| {
+        format!("- [a](https://example.com/{n})\n")
+    });
+    file("checksums of one large file", "checksums.sha256", |n| {
+        format!("{n:064}  {n}/../a.md\n")
+    });
+    file("checksums of missing files", "checksums.sha256", |n| {
+        format!("{n:064}  {n}\n")
+    });
+    let export = |text: &str| {
+        let export = Export::new(Expansion::new(&open("a.md", text).index, &Options::new()));
+        run_serial(export, &Folder::new(&root))
+            .write(&root, OnCollision::Fail)
+            .unwrap();
+    };
+    case(
+        "export",
+        "one image, again and again",
+        |size| repeat("![](a.png)", size),
+        export,
+    );
+    case(
+        "export",
+        "many images",
+        |size| series(size, |n| format!("<img src={n}.png>")),
+        export,
+    );
 }
