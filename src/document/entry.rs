@@ -132,6 +132,11 @@ impl<'a> FileEntry<'a> {
         Some(self.doc.span(self.subheading()?.name))
     }
 
+    /// Whether there is surely no label, no bracket in the name, and no link in the notes.
+    pub(crate) fn is_plain(self) -> bool {
+        self.record.is_plain
+    }
+
     /// Its first line, from the bullet on.
     pub(crate) fn line(self) -> Line {
         Line::read(&self.doc.source, self.record.start as usize)

@@ -72,18 +72,22 @@ impl<'a> Section<'a> {
             it.span.start as usize..store.details.end as usize
         });
         let mut from = self.heading().span.end as usize;
-        (self
+        let entries = self
             .entries()
             .map(FileEntry::span)
-            .chain(std::iter::once(end..end)))
-        .flat_map(move |entry| {
-            let gap = from..entry.start.max(from);
+            .chain(std::iter::once(end..end));
+        let gaps = entries.filter_map(move |entry| {
+            let gap = from..entry.start;
             from = from.max(entry.end);
+            (gap.len() > 1).then_some(gap)
+        });
+        let parts = gaps.flat_map(move |gap| {
             let clamp = |at: usize| at.clamp(gap.start, gap.end);
             [gap.start..clamp(header.start), clamp(header.end)..gap.end]
-        })
-        .map(|gap| trim(source, gap))
-        .filter(|gap| Blocks::new(&source[..gap.end], gap.start).any(|it| is_prose(it.line.kind)))
+        });
+        parts
+            .map(|gap| trim(source, gap))
+            .filter(|gap| has_prose(&source[..gap.end], gap.start))
     }
 
     /// The span from the heading to the last text before the next section.
@@ -104,11 +108,20 @@ impl<'a> Section<'a> {
     }
 }
 
-fn is_prose(kind: Kind) -> bool {
-    !matches!(
-        kind,
-        Kind::Blank | Kind::Rule | Kind::Comment | Kind::Heading { level: 3.., .. }
-    )
+fn has_prose(text: &str, from: usize) -> bool {
+    let is_structure = |kind| {
+        matches!(
+            kind,
+            Kind::Blank | Kind::Rule | Kind::Comment | Kind::Heading { level: 3.., .. }
+        )
+    };
+    let mut blocks = Blocks::new(text, from);
+    while let Some(block) = blocks.next_if(is_structure) {
+        if block.line.kind == Kind::Unclosed {
+            return true;
+        }
+    }
+    blocks.at < text.len()
 }
 
 impl fmt::Debug for Section<'_> {

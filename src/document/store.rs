@@ -149,6 +149,8 @@ pub(crate) struct Entry {
     pub(crate) notes: Text,
     pub(crate) depth: u8,
     pub(crate) form: EntryForm,
+    /// It is one line that starts with its link, and has no `<` or other unescaped bracket.
+    pub(crate) is_plain: bool,
 }
 
 /// All that the parser finds.

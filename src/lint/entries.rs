@@ -10,6 +10,7 @@ use crate::{EntryForm, FileEntry, LlmsTxt};
 
 pub(super) fn check(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
     let mut urls = HashSet::with_capacity(doc.entries().len());
+    let mut origin = None;
     for entry in doc.entries() {
         if entry.form().is_bare() {
             found.push(bare_url(doc, entry));
@@ -17,7 +18,7 @@ pub(super) fn check(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
             found.extend(bullet(doc, entry));
             linked(doc, entry, found);
         }
-        links::check_entry(doc, entry, found);
+        links::check_entry(doc, entry, &mut origin, found);
         if !urls.insert(entry.url()) {
             let message = "an earlier entry has this URL; list each file once";
             found.push(Diagnostic::new(
@@ -31,9 +32,7 @@ pub(super) fn check(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
 
 fn linked(doc: &LlmsTxt, entry: FileEntry<'_>, found: &mut Vec<Diagnostic>) {
     let link = entry.link_span();
-    let label = (link.start > entry.span().start + 2)
-        .then(|| entry.label_span())
-        .flatten();
+    let label = (!entry.is_plain()).then(|| entry.label_span()).flatten();
     if let Some(label) = label.clone() {
         let message = "other tools expect the link first; move this text into its name or notes";
         found.push(Diagnostic::new(Code::LinkNotFirst, label, message));
@@ -118,7 +117,10 @@ fn bare_url(doc: &LlmsTxt, entry: FileEntry<'_>) -> Diagnostic {
         Some(_) => ":",
         None => "",
     };
-    let text = [bullet, &escape::link(entry.name(), entry.url()), separator].concat();
+    let mut text = String::with_capacity(2 * (end - span.start) + 16);
+    text.push_str(bullet);
+    escape::link(&mut text, entry.name(), entry.url());
+    text.push_str(separator);
     let mut fix = Fix::safe("Write it as a link", entry.line().content..end, text);
     if entry.form() == EntryForm::BareLine {
         fix = keep_apart(doc, entry, fix);

@@ -124,9 +124,9 @@ fn lighthouse(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
     });
     let has_link = doc
         .entries()
-        .any(|entry| is_link(&doc.source()[entry.link_span()]))
+        .any(|entry| (entry.is_plain() && !entry.name().is_empty()))
         || (source.contains("](") && lines().any(is_link));
-    let is_long = source.encode_utf16().nth(49).is_some();
+    let is_long = source.len() >= 150 || source.encode_utf16().count() >= 50;
     let lacks = [
         (has_title, "a line that starts with `# `"),
         (has_link, "a `[name](url)` link"),

@@ -1,5 +1,6 @@
 //! Text edits, and applying them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Config, lint};
@@ -14,7 +15,7 @@ pub struct Edit {
     /// The bytes of the source to replace. It is empty for an insertion.
     pub span: Range<usize>,
     /// What replaces them.
-    pub text: String,
+    pub text: Cow<'static, str>,
 }
 
 /// The edits that remove one finding.
@@ -26,7 +27,11 @@ pub struct Fix {
 }
 
 impl Fix {
-    pub(crate) fn safe(title: &'static str, span: Range<usize>, text: impl Into<String>) -> Fix {
+    pub(crate) fn safe(
+        title: &'static str,
+        span: Range<usize>,
+        text: impl Into<Cow<'static, str>>,
+    ) -> Fix {
         Fix {
             title,
             is_safe: true,
@@ -38,7 +43,11 @@ impl Fix {
     }
 
     /// A fix that needs the author's judgement.
-    pub(crate) fn guess(title: &'static str, span: Range<usize>, text: impl Into<String>) -> Fix {
+    pub(crate) fn guess(
+        title: &'static str,
+        span: Range<usize>,
+        text: impl Into<Cow<'static, str>>,
+    ) -> Fix {
         Fix::safe(title, span, text).safe_if(false)
     }
 
@@ -47,10 +56,10 @@ impl Fix {
     }
 
     /// Adds an edit after the others.
-    pub(crate) fn and(mut self, span: Range<usize>, text: &str) -> Fix {
+    pub(crate) fn and(mut self, span: Range<usize>, text: &'static str) -> Fix {
         self.edits.push(Edit {
             span,
-            text: text.to_owned(),
+            text: text.into(),
         });
         self
     }

@@ -12,11 +12,24 @@ use crate::markdown::space::trim_end;
 use crate::write::escape;
 use crate::{FileEntry, LlmsTxt, Url, UrlError};
 
-pub(super) fn check_entry(doc: &LlmsTxt, entry: FileEntry<'_>, found: &mut Vec<Diagnostic>) {
+/// `origin` remembers the last `https://host/` that was sound, since most entries share it.
+pub(super) fn check_entry<'a>(
+    doc: &LlmsTxt,
+    entry: FileEntry<'a>,
+    origin: &mut Option<&'a str>,
+    found: &mut Vec<Diagnostic>,
+) {
     let (text, link, span) = (doc.source(), entry.link_span(), entry.url_span());
     let url = entry.url();
     if !entry.form().is_bare() {
         found.extend(flaw(text, entry));
+    }
+    if !entry.is_plain() {
+        check_inline(text, entry.span().start..link.start, found);
+        check_inline(text, link.end..entry.span().end, found);
+    }
+    if origin.is_some_and(|origin| url.starts_with(origin)) {
+        return;
     }
     let checked = Url::check(url);
     if let Some(error) = url_error(url, checked, span.clone()) {
@@ -35,38 +48,36 @@ pub(super) fn check_entry(doc: &LlmsTxt, entry: FileEntry<'_>, found: &mut Vec<D
             )
             .with_fix(fix),
         );
+    } else if checked.is_ok() && url.starts_with("https://") {
+        let slash = find(url.as_bytes(), "https://".len(), |byte| byte == b'/');
+        *origin = url
+            .get(..=slash)
+            .filter(|origin| Url::check(origin).is_ok());
     }
-    if link.start > entry.span().start + 2 {
-        check_inline(text, entry.span().start..link.start, found);
-    }
-    check_inline(text, link.end..entry.span().end, found);
 }
 
 /// Why an entry's link, which the parser tolerates, is none in Markdown.
 fn flaw(text: &str, entry: FileEntry<'_>) -> Option<Diagnostic> {
-    let (link, name, url) = (entry.link_span(), entry.name_span(), entry.url_span());
-    let bytes = text.as_bytes();
-    let is_plain = bytes[name.end..url.start] == *b"]("
-        && find(bytes, name.start, |byte| byte == b']') == name.end
-        && find(bytes, url.start, |byte| (byte == b' ') | (byte == b')')) == url.end;
-    if is_plain {
+    let (link, url) = (entry.link_span(), entry.url_span());
+    if entry.is_plain()
+        && find(&text.as_bytes()[..url.end], url.start, |byte| byte == b' ') == url.end
+    {
         return None;
     }
     let flaw = match Links::new(text, link.clone()).find(|read| read.span == link) {
         Some(read) => read.flaw?,
         None => Flaw::SpaceBeforeUrl,
     };
-    let fix = match flaw {
-        Flaw::SpaceInUrl => Fix::safe(
-            "Put `<` and `>` around the URL",
-            url,
-            escape::url(entry.url()),
-        ),
-        _ => Fix::safe(
-            "Rewrite the link",
-            link.clone(),
-            escape::link(entry.name(), entry.url()),
-        ),
+    let mut mended = String::new();
+    let fix = if flaw == Flaw::SpaceInUrl {
+        escape::url(&mut mended, entry.url());
+        Fix::safe("Put `<` and `>` around the URL", url, mended)
+    } else {
+        escape::link(&mut mended, entry.name(), entry.url());
+        // Any title stays.
+        mended.pop();
+        let end = url.end + usize::from(text[url.end..].starts_with('>'));
+        Fix::safe("Rewrite the link", link.start..end, mended)
     };
     Some(flawed(flaw, link).with_fix(fix))
 }
@@ -138,13 +149,29 @@ pub(super) fn check_prose(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
         .chain(std::iter::once(text.len()..text.len()))
     {
         for end in [title.start, title.end, entry.start] {
-            if end > from + 2 && end <= entry.start {
+            if end > from + 2
+                && end <= entry.start
+                && may_have_faults(&text.as_bytes()[..end], from)
+            {
                 let paragraphs = Blocks::new(&text[..end], from).paragraphs();
                 paragraphs.for_each(|paragraph| check_paragraph(doc, paragraph, found));
             }
             from = end.min(entry.start).max(from);
         }
         from = entry.end;
+    }
+}
+
+/// Whether there is a bracket, a `<` or a fence after `from`.
+fn may_have_faults(bytes: &[u8], mut from: usize) -> bool {
+    loop {
+        let at = find(bytes, from, |b| {
+            (b == b'[') | (b == b']') | (b == b'<') | (b == b'`') | (b == b'~')
+        });
+        match bytes[at..] {
+            [marker @ (b'`' | b'~'), next, ..] if next != marker => from = at + 1,
+            _ => return at < bytes.len(),
+        }
     }
 }
 
@@ -179,15 +206,13 @@ fn check_paragraph(doc: &LlmsTxt, Block { line, end }: Block, found: &mut Vec<Di
     }
 }
 
-/// An item that is no entry, but starts like one: `[name](…`, `[name(http…)` or `(name)[http…]`.
+/// An item that is no entry, but starts like one: `[name]http…`,  `[name(http…)` or `(name)[http…]`.
 fn mistyped_item(text: &str, content: Range<usize>) -> Option<Diagnostic> {
     let item = &text[content.clone()];
     let is_mistyped = match byte_at(text.as_bytes(), content.start) {
         b'[' => item
             .split_once(']')
-            .map_or(item.contains("(http"), |(_, rest)| {
-                rest.starts_with('(') || rest.starts_with("http")
-            }),
+            .map_or(item.contains("(http"), |(_, rest)| rest.starts_with("http")),
         b'(' => item.contains(")[http"),
         _ => false,
     };
@@ -235,7 +260,8 @@ fn check_inline(text: &str, range: Range<usize>, found: &mut Vec<Diagnostic>) {
                 let url = decode(&text[link.url.clone()], Syntax::Url);
                 url_error(&url, Url::check(&url), link.url)
             }
-            Found::Broken(span) => is_url(span.end).then(|| broken(&text[..range.end], span)),
+            Found::Broken(span) => (is_url(span.end) || span.start == range.start)
+                .then(|| broken(&text[..range.end], span)),
         });
     }
 }
@@ -253,7 +279,8 @@ fn broken(text: &str, opening: Range<usize>) -> Diagnostic {
         return Diagnostic::new(Code::MalformedLink, opening.start..end, NO_LINK);
     }
     let is_sound = byte_at(bytes, stop) <= b' '
-        && !url.contains(['\\', '&', '`', '\x7F'])
+        && !url.is_empty()
+        && !url.contains(['\\', '&', '`', '<', '\x7F'])
         && url_error(url, Url::check(url), 0..0).is_none();
     let fix = is_sound.then(|| Fix::guess("Close the link", end..end, ")"));
     Diagnostic::new(

@@ -34,7 +34,7 @@ use crate::LlmsTxt;
 ///
 /// [`Config::apply`] silences or regrades them.
 pub fn lint(doc: &LlmsTxt) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
+    let mut found = Vec::with_capacity(16 + doc.entries().len() / 4);
     if file::is_markdown(doc, &mut found) {
         file::check(doc, &mut found);
         headings::check(doc, &mut found);

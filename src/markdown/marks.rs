@@ -29,6 +29,7 @@ fn is_mark(byte: u8, next: u8) -> bool {
 pub(crate) struct Rest {
     /// Before the LF, CRLF or CR.
     pub(crate) end: usize,
+    /// It holds a bracket or a `<`.
     pub(crate) has_bracket: bool,
     pub(crate) has_slashes: bool,
     /// It may hold an escape or a character reference.
@@ -88,7 +89,7 @@ impl<'a> Marks<'a> {
         let (mut has_bracket, mut has_slashes, mut has_escape) = (false, false, false);
         let (mut at, mut byte) = self.next(from);
         while !is_line_end(byte) {
-            has_bracket |= byte == b'[';
+            has_bracket |= (byte == b'[') | (byte == b']') | (byte == b'<');
             has_slashes |= byte == b'/';
             has_escape |=
                 (byte == b'\\') | ((byte == b'&') & (byte_at(self.bytes, at + 1) != b' '));

@@ -9,22 +9,32 @@ const CHUNK: usize = 16;
 #[inline(always)]
 pub(crate) fn find(bytes: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> usize {
     let mut at = from;
-    while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk::<CHUNK>) {
-        let mut hits = [0u8; CHUNK];
-        for (hit, &byte) in hits.iter_mut().zip(chunk) {
-            // An `if` here would become a jump table.
-            *hit = u8::from(wanted(byte)).wrapping_neg();
-        }
-        let hits = u128::from_le_bytes(hits);
+    while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        let hits = hits(chunk, &wanted);
         if hits != 0 {
             return at + hits.trailing_zeros() as usize / 8;
         }
         at += CHUNK;
     }
-    while at < bytes.len() && !wanted(bytes[at]) {
-        at += 1;
+    match bytes.last_chunk() {
+        // The last chunk overlaps the one before it.
+        Some(chunk) if at < bytes.len() => {
+            let hits = hits(chunk, &wanted) >> (8 * (at + CHUNK - bytes.len()));
+            bytes.len().min(at + hits.trailing_zeros() as usize / 8)
+        }
+        _ => bytes.len().min(skip(bytes, at, |byte| !wanted(byte))),
     }
-    at.min(bytes.len())
+}
+
+/// All ones in each byte that is `wanted`.
+#[inline(always)]
+fn hits(chunk: &[u8; CHUNK], wanted: &impl Fn(u8) -> bool) -> u128 {
+    let mut hits = [0u8; CHUNK];
+    for (hit, &byte) in hits.iter_mut().zip(chunk) {
+        // An `if` here would become a jump table.
+        *hit = u8::from(wanted(byte)).wrapping_neg();
+    }
+    u128::from_le_bytes(hits)
 }
 
 /// The byte at `at`. Past the end it is a line feed, so the last line ends like any other.

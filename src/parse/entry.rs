@@ -53,6 +53,7 @@ impl<'a> Reader<'a> {
                 has_escape,
                 rewritten,
             );
+            entry.is_plain = true;
             notes = after_separator(text, close + 1);
         } else {
             let rest = self.marks.rest(line.content);
@@ -69,6 +70,7 @@ impl<'a> Reader<'a> {
             _ if entry.form == EntryForm::BareLine => (notes, rest.end),
             _ => self.wrapped_lines(line, notes..rest.end),
         };
+        entry.is_plain &= !rest.has_bracket && end == rest.end;
         let last = trim_end(text, line.mark..end);
         entry.notes = self.text(
             notes.min(last)..last,
@@ -186,6 +188,7 @@ impl<'a> Reader<'a> {
             notes: Text::default(),
             depth: 0,
             form: head.form,
+            is_plain: false,
         }
     }
 

@@ -1,11 +1,11 @@
 //! Writes an index from its parts.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use super::escape;
 use crate::markdown::blocks::Blocks;
 use crate::markdown::line::Kind;
-use crate::markdown::scan::starts_with_ignore_case;
+use crate::markdown::scan::{find, starts_with_ignore_case};
 use crate::markdown::space::is_space;
 use crate::{LlmsTxt, ParseError, parse};
 
@@ -159,51 +159,53 @@ impl Builder {
     }
 
     fn write(&self) -> String {
-        let mut out = format!("# {}\n", escape::heading(&self.title));
+        let mut out = String::from("# ");
+        escape::heading(&mut out, &self.title);
+        out.push('\n');
         // An empty quote keeps a quote at the start of the details from being the summary.
         let first = Blocks::new(&self.details, 0)
             .find(|it| !matches!(it.line.kind, Kind::Blank | Kind::Comment));
         if !self.summary.is_empty() || first.is_some_and(|block| block.line.kind == Kind::Quote) {
             out.push('\n');
             for line in self.summary.split('\n') {
-                let _ = writeln!(out, ">{}", after(" ", escape::prose(line)));
+                out.push('>');
+                end_line(&mut out, " ", line, escape::prose);
             }
         }
         if !self.details.is_empty() {
-            let _ = writeln!(out, "\n{}", self.details);
+            out.extend(["\n", &self.details, "\n"]);
         }
         for (name, entries) in &self.sections {
-            let _ = writeln!(out, "\n##{}", after(" ", escape::heading(name)));
+            out.push_str("\n##");
+            end_line(&mut out, " ", name, escape::heading);
             if !entries.is_empty() {
                 out.push('\n');
             }
             for Entry { name, url, notes } in entries {
-                let _ = writeln!(
-                    out,
-                    "- {}{}",
-                    escape::link(name, url),
-                    after(": ", escape::prose(notes))
-                );
+                out.push_str("- ");
+                escape::link(&mut out, name, url);
+                end_line(&mut out, ": ", notes, escape::prose);
             }
         }
         out
     }
 }
 
-/// `text` after `separator`, or nothing if it is empty.
-fn after(separator: &str, mut text: String) -> String {
+/// Ends the line with `separator` and `text`, or with neither if `text` is empty.
+fn end_line(out: &mut String, separator: &str, text: &str, escape: fn(&mut String, &str)) {
     if !text.is_empty() {
-        text.insert_str(0, separator);
+        out.push_str(separator);
+        escape(out, text);
     }
-    text
+    out.push('\n');
 }
 
 fn one_line(text: &str) -> String {
-    let words: Vec<_> = text
-        .trim_matches(is_space)
-        .split_ascii_whitespace()
-        .collect();
-    words.join(" ")
+    let text = text.trim_matches(is_space);
+    if find(text.as_bytes(), 0, |byte| byte < b' ') == text.len() && !text.contains("  ") {
+        return text.to_owned();
+    }
+    text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn trimmed_lines(text: &str) -> String {

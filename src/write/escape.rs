@@ -1,97 +1,125 @@
 //! Text as Markdown that reads back as the same text, with no more escapes than that takes.
 
+use std::cell::LazyCell;
 use std::fmt::Write;
 
 use crate::markdown::code_span::CodeSpans;
 use crate::markdown::entity::looks_like_reference;
-use crate::markdown::scan::{byte_at, skip};
-use crate::markdown::space::is_space;
+use crate::markdown::scan::{byte_at, find, is_line_end, line_end, skip};
+use crate::markdown::space::trim;
 
 /// Parentheses nested deeper than this are escaped: some parsers stop at three.
 const DEEPEST: usize = 3;
 
-/// `[name](url)`
-pub(crate) fn link(name: &str, url: &str) -> String {
-    format!("[{}]({})", self::name(name), self::url(url))
-}
-
-/// Notes, or a line of the summary.
-pub(crate) fn prose(text: &str) -> String {
-    escape(text, true, |_| false)
-}
-
-/// The text of a heading, which must not end like a closing `#`, or start like an entry.
-pub(crate) fn heading(text: &str) -> String {
-    let open = text.trim_end_matches('#');
-    let closer = (open.is_empty() || open.ends_with([' ', '\t'])).then_some(open.len());
-    let first = text.len() - text.trim_start_matches(['*', '_']).len();
-    let is_link = text[first..].starts_with('[') && text.contains('(');
-    escape(text, true, |at| {
-        Some(at) == closer || (is_link && at == first)
-    })
-}
-
-/// The text between a link's brackets.
-pub(crate) fn name(text: &str) -> String {
-    let bytes = text.as_bytes();
+/// Appends `[name](url)`.
+pub(crate) fn link(out: &mut String, name: &str, url: &str) {
+    let bytes = name.as_bytes();
+    out.reserve(name.len() + url.len() + 8);
+    out.push('[');
     // Code spans do not hide a `]:`, which would make the item a link's definition.
-    escape(text, !text.contains("]:"), |at| match bytes[at] {
+    let has_code_spans = || !name.contains("]:");
+    escape(out, name, has_code_spans, |at| match bytes[at] {
         b'<' => may_hide(bytes, at),
         // Even a matched pair is a link of its own if the details define `[pair]: url`.
         byte => matches!(byte, b'[' | b']' | b'`'),
-    })
+    });
+    out.push_str("](");
+    self::url(out, url);
+    out.push(')');
 }
 
-/// The text between a link's parentheses.
-pub(crate) fn url(text: &str) -> String {
-    let bytes = text.as_bytes();
-    if text.contains(|c: char| c == ' ' || c.is_ascii_control()) {
-        return format!(
-            "<{}>",
-            escape(text, false, |at| matches!(bytes[at], b'<' | b'>'))
-        );
+/// Appends notes, or a line of the summary.
+pub(crate) fn prose(out: &mut String, text: &str) {
+    escape(out, text, || true, |_| false);
+}
+
+/// Appends the text of a heading, which must not end like a closing `#`, or start like an entry.
+pub(crate) fn heading(out: &mut String, text: &str) {
+    let open = text.trim_end_matches('#');
+    let first = text.len() - text.trim_start_matches(['*', '_']).len();
+    let is_link = text[first..].starts_with('[') && text.contains('(');
+    escape(out, text, || true, |at| is_link && at == first);
+    if open.len() < text.len() && (open.is_empty() || open.ends_with([' ', '\t'])) {
+        out.insert(out.len() - 1, '\\');
     }
-    let is_plain = nests(text);
-    escape(text, false, |at| match bytes[at] {
-        b'(' | b')' => !is_plain,
-        byte => byte == b'<' && at == 0,
-    })
 }
 
-/// Puts a backslash before what would be decoded, and before each `special` position outside code
-/// spans. Line ends, and spaces that would be trimmed, become numeric references.
-fn escape(text: &str, has_code_spans: bool, special: impl Fn(usize) -> bool) -> String {
+/// Appends the text between a link's parentheses.
+pub(crate) fn url(out: &mut String, text: &str) {
     let bytes = text.as_bytes();
-    let mut out = String::with_capacity(text.len());
+    if find(bytes, 0, |byte| (byte <= b' ') | (byte == 0x7F)) < bytes.len() {
+        out.push('<');
+        escape(out, text, || false, |at| matches!(bytes[at], b'<' | b'>'));
+        return out.push('>');
+    }
+    let is_nested = LazyCell::new(|| nests(text));
+    escape(
+        out,
+        text,
+        || false,
+        |at| match bytes[at] {
+            b'(' | b')' => !*is_nested,
+            byte => byte == b'<' && at == 0,
+        },
+    );
+}
+
+/// Puts a backslash before what would be decoded, and before each bracket of any shape or backtick
+/// outside code spans that is `special`. Line ends, and spaces that would be trimmed, become
+/// numeric references.
+fn escape(
+    out: &mut String,
+    text: &str,
+    has_code_spans: impl FnOnce() -> bool,
+    special: impl Fn(usize) -> bool,
+) {
+    let inner = trim(text, 0..text.len());
+    let bytes = &text.as_bytes()[..inner.end];
+    let reference =
+        |out: &mut String, character: char| _ = write!(out, "&#{};", u32::from(character));
+    let is_one_line = LazyCell::new(|| line_end(bytes, inner.start) == inner.end);
+    let has_code_spans = LazyCell::new(|| *is_one_line && has_code_spans());
     let mut code_spans = CodeSpans::default();
-    let is_one_line = !text.contains(['\n', '\r']);
-    let (mut code_end, mut backticks_end) = (0, 0);
-    for (at, character) in text.char_indices() {
-        if character == '`' && has_code_spans && is_one_line && at >= code_end.max(backticks_end) {
+    let (mut from, mut backticks_end) = (inner.start, 0);
+    text[..inner.start]
+        .chars()
+        .for_each(|space| reference(out, space));
+    while from < inner.end {
+        let at = find(bytes, from, |b| {
+            (b.wrapping_sub(b'[') <= 2)
+                | (b | 1 == b')')
+                | (b | 2 == b'>')
+                | (b == b'&')
+                | (b == b'`')
+                | is_line_end(b)
+        });
+        out.push_str(&text[from..at]);
+        let Some(&byte) = bytes.get(at) else { break };
+        from = at + 1;
+        if byte == b'`' && at >= backticks_end && *has_code_spans {
             match code_spans.end(bytes, at) {
-                Ok(end) => code_end = end,
+                Ok(end) => from = end,
                 Err(end) => backticks_end = end,
             }
         }
-        let after = at + character.len_utf8();
-        let is_at_edge = at == 0 || after == text.len();
-        if matches!(character, '\n' | '\r') || (is_at_edge && is_space(character)) {
-            let _ = write!(out, "&#{};", u32::from(character));
-            continue;
-        }
-        let is_escaped = match character {
-            _ if at < code_end => false,
-            '\\' => !byte_at(bytes, after).is_ascii_alphanumeric(),
-            '&' => looks_like_reference(&bytes[at..]),
-            '`' if !is_one_line => true,
+        let is_escaped = match byte {
+            b'\n' | b'\r' => {
+                reference(out, byte.into());
+                continue;
+            }
+            b'\\' => !byte_at(bytes, from).is_ascii_alphanumeric(),
+            b'&' => looks_like_reference(&bytes[at..]),
+            b'`' => from == at + 1 && (!*is_one_line || special(at)),
             _ => special(at),
         };
         if is_escaped {
             out.push('\\');
         }
-        out.push(character);
+        out.push_str(&text[at..from]);
     }
-    out
+    text[inner.end..]
+        .chars()
+        .for_each(|space| reference(out, space));
 }
 
 /// Whether each `(` has its `)`, and none is nested deeply.

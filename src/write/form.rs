@@ -1,5 +1,6 @@
 //! The spec's form of a heading, a bullet and a separator, for the formatter and the fixes.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::escape;
@@ -27,11 +28,11 @@ pub(crate) fn push_heading(out: &mut String, doc: &LlmsTxt, heading: &Heading, l
             .collect();
         let joined = lines.join(" ");
         let reads_the_same = !joined.ends_with('#') && decode(&joined, Syntax::Prose) == text;
-        out.push_str(&if reads_the_same {
-            joined
+        if reads_the_same {
+            out.push_str(&joined)
         } else {
-            escape::heading(text)
-        });
+            escape::heading(out, text)
+        }
     } else if source[name.clone()].ends_with('#') {
         // Without its closing `#`s, the name's own would close it.
         out.push_str(&source[name.start..trim_end(source, heading.span.range())]);
@@ -67,7 +68,7 @@ impl<'a> Gap<'a> {
         if text == ": "
             || entry.form().is_bare()
             || text.bytes().any(is_line_end)
-            || entry.label().is_some()
+            || (!entry.is_plain() && entry.label().is_some())
             || is_sentence(source, entry)
         {
             return None;
@@ -83,8 +84,11 @@ impl<'a> Gap<'a> {
     }
 
     /// `: `, after any emphasis that closes here.
-    pub(crate) fn regular(&self) -> String {
-        self.text.matches(EMPHASIS).chain([": "]).collect()
+    pub(crate) fn regular(&self) -> Cow<'static, str> {
+        match self.text.contains(EMPHASIS) {
+            true => self.text.matches(EMPHASIS).chain([": "]).collect(),
+            false => ": ".into(),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::inline::{Inline, push_text};
 use crate::markdown::blocks::{Block, Blocks};
 use crate::markdown::line::{Kind, Line};
-use crate::markdown::scan::{line_end, next_line};
+use crate::markdown::scan::{is_line_end, line_end, next_line, skip};
 use crate::markdown::space::{trim, trim_end};
 use crate::{FileEntry, LlmsTxt};
 
@@ -68,8 +68,8 @@ impl Page<'_> {
             let entry = entries.next_if(|entry| entry.span().start == line.mark);
             let mut block = match entry {
                 Some(entry) if !matches!(line.kind, Kind::Heading { .. }) => {
-                    blocks.at =
-                        next_line(text.as_bytes(), line_end(text.as_bytes(), entry.span().end));
+                    let end = skip(text.as_bytes(), entry.span().end, |byte| !is_line_end(byte));
+                    blocks.at = next_line(text.as_bytes(), end);
                     Block {
                         line,
                         end: entry.span().end,
@@ -89,11 +89,12 @@ impl Page<'_> {
                 .peek()
                 .map_or(text.len(), |entry| entry.span().start);
             let mut extend = |block: &mut Block, goes_on: fn(Kind) -> bool| {
-                while entry.is_none()
-                    && Line::read(text, blocks.at).mark < next_entry
-                    && let Some(next) = blocks.next_if(goes_on)
-                {
-                    block.end = next.end;
+                while entry.is_none() {
+                    let next = Line::read(text, blocks.at);
+                    if next.mark >= next_entry || !goes_on(next.kind) {
+                        break;
+                    }
+                    block.end = blocks.finish(next).end;
                 }
             };
             match block.line.kind {

@@ -102,7 +102,6 @@ impl Emphasis {
     /// Ends a paragraph: puts the tags into `out`.
     pub(super) fn finish(&mut self, out: &mut String, scratch: &mut String) {
         self.openers.clear();
-        self.floors = [0; 12];
         self.tags.sort_unstable_by_key(|(span, _)| span.start);
         let Some(start) = self.tags.first().map(|(span, _)| span.start) else {
             return;

@@ -40,7 +40,10 @@ impl Inline {
             }
             from = link.end;
         }
-        self.linked(out, text, from..range.end);
+        match entry.is_some_and(FileEntry::is_plain) {
+            true => self.unlinked(out, text, from..range.end, 0),
+            false => self.linked(out, text, from..range.end),
+        }
         self.emphasis.finish(out, &mut self.scratch);
     }
 
@@ -79,15 +82,24 @@ impl Inline {
         if !is_safe(url) {
             return name(self, out);
         }
-        let (path, rest) = url.split_at(find(url.as_bytes(), 0, |byte| {
-            (byte == b'?') | (byte == b'#')
-        }));
         out.push_str("<a href=\"");
-        match path.ends_with(".html.md") {
-            true => [&path[..path.len() - ".md".len()], rest]
-                .iter()
-                .for_each(|part| push_text(out, part)),
-            false => push_text(out, url),
+        let plain = find(url.as_bytes(), 0, |byte| {
+            (byte == b'?') | (byte == b'#') | needs_escape(byte)
+        });
+        let (path, rest) = url.split_at(
+            url[plain..]
+                .find(['?', '#'])
+                .map_or(url.len(), |at| plain + at),
+        );
+        let page = path
+            .strip_suffix(".md")
+            .filter(|page| page.ends_with(".html"))
+            .unwrap_or(path);
+        if plain == url.len() {
+            out.push_str(page);
+        } else {
+            push_text(out, page);
+            push_text(out, rest);
         }
         out.push_str("\">");
         name(self, out);
@@ -113,14 +125,21 @@ impl Inline {
 
     /// Text with code spans, emphasis, escapes and references. `scope` is where its link's name
     /// starts in `out`.
+    #[inline(always)]
     fn unlinked(&mut self, out: &mut String, text: &str, range: Range<usize>, scope: usize) {
+        let at = next_markup(&text.as_bytes()[..range.end], range.start);
+        out.push_str(&text[range.start..at]);
+        if at < range.end {
+            self.markup(out, text, at..range.end, scope);
+        }
+    }
+
+    fn markup(&mut self, out: &mut String, text: &str, range: Range<usize>, scope: usize) {
         let bytes = &text.as_bytes()[..range.end];
         let mut code_spans = CodeSpans::default();
         let mut from = range.start;
         while from < range.end {
-            let at = find(bytes, from, |b| {
-                needs_escape(b) | (b == b'*') | (b == b'_') | (b == b'`') | (b == b'\\')
-            });
+            let at = next_markup(bytes, from);
             out.push_str(&text[from..at]);
             from = at + 1;
             match bytes.get(at) {
@@ -160,7 +179,8 @@ impl Inline {
 /// A browser decides on the scheme as [`Url`] does, whatever the case and white space.
 fn is_safe(url: &str) -> bool {
     let has = |scheme: &&str| starts_with_ignore_case(url.as_bytes(), scheme);
-    ["https:", "http:", "mailto:", "tel:"].iter().any(has)
+    url.starts_with("https:")
+        || ["http:", "mailto:", "tel:"].iter().any(has)
         || matches!(Url::check(url), Ok(()) | Err(UrlError::Relative))
 }
 
@@ -178,6 +198,13 @@ fn push_code(out: &mut String, span: &str) {
             .unwrap_or(code),
     );
     out.push_str("</code>");
+}
+
+#[inline(always)]
+fn next_markup(bytes: &[u8], from: usize) -> usize {
+    find(bytes, from, |b| {
+        needs_escape(b) | (b == b'*') | (b == b'_') | (b == b'`') | (b == b'\\')
+    })
 }
 
 #[inline(always)]
