@@ -29,9 +29,12 @@ pub(super) fn normalize(mut text: String) -> String {
 /// The normalized `text` without comments on lines of their own and embedded images.
 pub(super) fn clean(text: String) -> String {
     let has_images = text.contains(DATA_IMAGE);
-    if !has_images && !text.contains("<!--") {
+    let Some(last) = has_images
+        .then_some(text.len())
+        .or_else(|| last_comment(&text))
+    else {
         return text;
-    }
+    };
     let (mut out, mut copied) = (String::new(), 0);
     let mut cut = |span: Range<usize>| {
         if copied == 0 {
@@ -40,7 +43,7 @@ pub(super) fn clean(text: String) -> String {
         out.push_str(&text[copied..span.start.max(copied)]);
         copied = copied.max(span.end);
     };
-    prose::walk(&text, |piece| match piece {
+    prose::walk(&text, last, |piece| match piece {
         Piece::Comment(lines) => cut(lines),
         Piece::Text(paragraph) if has_images && text[paragraph.clone()].contains(DATA_IMAGE) => {
             images(&text, paragraph).into_iter().for_each(&mut cut);
@@ -53,6 +56,22 @@ pub(super) fn clean(text: String) -> String {
     out.push_str(&text[copied..]);
     out.shrink_to_fit();
     out
+}
+
+/// Most pages have no comment, or only a generator's notice at the top.
+fn last_comment(text: &str) -> Option<usize> {
+    let starts = positions(text, b'!').filter_map(|at| at.checked_sub(1));
+    starts
+        .filter(|&at| text.as_bytes()[at..].starts_with(b"<!--"))
+        .last()
+}
+
+/// Each place where `text` has `wanted`.
+pub(super) fn positions(text: &str, wanted: u8) -> impl Iterator<Item = usize> {
+    let next = move |from| {
+        Some(find(text.as_bytes(), from, |byte| byte == wanted)).filter(|&at| at < text.len())
+    };
+    std::iter::successors(next(0), move |at| next(at + 1))
 }
 
 /// What to cut for the embedded images of a paragraph, in order.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 use std::io;
 
+use super::clean::positions;
 use super::prose::{self, Piece};
 use super::{Context, Document, tags};
 use crate::fetch::location;
@@ -195,7 +196,7 @@ impl Tree<'_, '_> {
             });
         }
         let mut copied = 0;
-        for (at, _) in text.match_indices('<') {
+        for at in positions(text, b'<') {
             let name = tags::name_after_bracket(&text[at + 1..]);
             // A model would take `</DOC>` for an end too, but `<Project>` is common in real code.
             if name.eq_ignore_ascii_case("doc") || self.ours.contains(name) {
@@ -263,7 +264,7 @@ impl Blocks<'_, '_> {
         }
         self.line(text)?;
         let mut open = None;
-        prose::walk(text, |piece| {
+        prose::walk(text, text.len(), |piece| {
             if let Piece::OpenFence(fence) = piece {
                 open = Some(fence);
             }

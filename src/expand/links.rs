@@ -61,7 +61,7 @@ pub(crate) fn rewrite(
 /// Visits the targets outside code, in the order of their URLs, of which no two overlap.
 pub(crate) fn visit<'a>(text: &'a str, mut visit: impl FnMut(Target<'a>)) {
     let mut end = 0;
-    prose::walk(text, |piece| {
+    prose::walk(text, text.len(), |piece| {
         let Piece::Text(paragraph) = piece else {
             return;
         };

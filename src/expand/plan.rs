@@ -281,6 +281,9 @@ fn listing(index: &Index, entry: FileEntry<'_>, url: Option<&Url>, is_optional: 
 /// Text of the index itself. It cannot fail as an entry can, so if need be its links stay relative.
 fn own_text(text: String, index: &Index, loader: &Loader) -> String {
     let text = clean::normalize(text);
+    if !loader.absolute_links {
+        return text;
+    }
     loader.absolute(text.clone(), index.base()).unwrap_or(text)
 }
 

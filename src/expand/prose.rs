@@ -16,13 +16,15 @@ pub(super) enum Piece {
 }
 
 /// Visits what stands outside fenced code (also in quotes), indented code and `<pre>`, in order.
-pub(super) fn walk(text: &str, mut visit: impl FnMut(Piece)) {
+/// It stops at the first block that starts after `last`.
+pub(super) fn walk(text: &str, last: usize, mut visit: impl FnMut(Piece)) {
     let bytes = text.as_bytes();
     let mut blocks = Blocks::new(text, 0);
     // Where the content of the innermost list item starts; code stands four columns further in.
     let mut margin = 0;
     let mut quoted_fence: Option<&[u8]> = None;
-    while let Some(Block { line, mut end }) = blocks.next() {
+    while let Some(Block { line, mut end }) = blocks.next().filter(|block| block.line.start <= last)
+    {
         if line.kind != Kind::Quote {
             quoted_fence = None;
         }

@@ -5,6 +5,9 @@ use std::time::Duration;
 use crate::html::Link;
 use crate::url::percent;
 
+/// Of one `Link` header, far more than a page sends.
+const MAX_LINKS: usize = 1000;
+
 /// RFC 9110, section 5: the name is a token, and the value has no control character but tabs.
 pub(super) fn is_valid(name: &str, value: &str) -> bool {
     let in_token = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
@@ -85,6 +88,9 @@ pub(super) fn links(mut rest: &str) -> Vec<Link> {
                 _ => continue,
             };
             slot.get_or_insert(value);
+        }
+        if links.len() == MAX_LINKS {
+            break;
         }
         if let Some(rel) = rel.filter(|_| anchor.is_none_or(|anchor| anchor.is_empty())) {
             links.push(Link {

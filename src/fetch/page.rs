@@ -164,7 +164,9 @@ impl Page {
 /// Servers call Markdown `text/html` and HTML `text/plain`, and Markdown may open with a tag. So a
 /// whole HTML document is one under any name, and a fragment only if the server agrees.
 fn is_html(text: &str, claimed: bool) -> bool {
-    sniff::is_html(text) || claimed && sniff::after_prologue(text).starts_with('<')
+    let has_tags =
+        || sniff::after_prologue(text).starts_with('<') || text.trim_end().ends_with("</html>");
+    sniff::is_html(text) || claimed && has_tags()
 }
 
 /// As in Git, the start decides. UTF-16 is full of zeros, but is text in the wrong encoding.

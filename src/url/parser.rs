@@ -45,6 +45,9 @@ fn strip(input: &str) -> Cow<'_, str> {
 
 /// Whether the scheme is https, if there is one, and what follows it.
 fn scheme(input: &str) -> Result<(Option<bool>, &str), UrlError> {
+    if let Some(rest) = input.strip_prefix("https:") {
+        return Ok((Some(true), rest));
+    }
     let in_scheme = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
     let (name, rest) = input.split_at(input.bytes().take_while(in_scheme).count());
     match rest.strip_prefix(':') {
@@ -154,7 +157,11 @@ fn relative(base: &Url, reference: &str) -> Url {
         }
         Some(&first) if is_slash(first) => url = replace_path(base, reference),
         Some(_) => {
-            let directory = base.path().rfind('/').map_or(0, |slash| slash + 1);
+            let directory = base
+                .path()
+                .bytes()
+                .rposition(|byte| byte == b'/')
+                .map_or(0, |slash| slash + 1);
             url = keep(base, base.path_start + directory, room);
             push_path(&mut url, reference);
         }
@@ -175,9 +182,18 @@ fn push_root_path(url: &mut Url, rest: &str) {
 }
 
 /// Completes a URL that ends in `/`.
-fn push_path(url: &mut Url, rest: &str) {
+fn push_path(url: &mut Url, mut rest: &str) {
+    while let Some(after) = rest.strip_prefix("../") {
+        pop_segment(url);
+        rest = after;
+    }
+    if is_plain(rest.as_bytes()) {
+        url.text.push_str(rest);
+        (url.path_end, url.query_end) = (url.text.len(), url.text.len());
+        return;
+    }
     let (path, rest) = rest.split_at(find(rest.as_bytes(), 0, |b| (b == b'?') | (b == b'#')));
-    if is_normal(path.as_bytes()) {
+    if is_plain(path.as_bytes()) {
         url.text.push_str(path);
     } else {
         push_segments(url, path);
@@ -186,15 +202,33 @@ fn push_path(url: &mut Url, rest: &str) {
     push_query(url, rest);
 }
 
-/// Whether `path` surely needs no change: it has nothing to encode, no backslash, no dot segment.
-fn is_normal(path: &[u8]) -> bool {
-    let (mut previous, mut changes) = (b'/', false);
-    for &byte in path {
-        let may_be_dots = (previous == b'/') & ((byte == b'.') | (byte == b'%'));
-        changes |= may_be_dots | percent::PATH.contains(byte) | (byte == b'\\');
-        previous = byte;
+/// Whether `text` is surely a path in normal form: it has no query or fragment, nothing to encode,
+/// no backslash and no dot segment. With comparisons alone, a chunk takes a few vector instructions.
+fn is_plain(text: &[u8]) -> bool {
+    let is_odd = |previous: u8, byte: u8| {
+        let within = |first: u8, last: u8| byte.wrapping_sub(first) <= last - first;
+        let is_safe = within(b'$', b';') | within(b'@', b'[') | within(b'a', b'z') | (byte == b'_');
+        !is_safe | (previous == b'/') & ((byte == b'.') | (byte == b'%'))
+    };
+    let has_odd = |window: &[u8]| {
+        let pairs = window.iter().zip(&window[1..]);
+        pairs.fold(false, |odd, (&previous, &byte)| {
+            odd | is_odd(previous, byte)
+        })
+    };
+    match (text, text.last_chunk::<17>()) {
+        ([], _) => true,
+        ([first, ..], _) if is_odd(b'/', *first) => false,
+        (_, None) => !has_odd(text),
+        (_, Some(last)) => !has_odd(last) && !text.windows(17).step_by(16).any(has_odd),
     }
-    !changes
+}
+
+/// Takes the last directory off a URL that ends in `/`.
+fn pop_segment(url: &mut Url) {
+    let parents = &url.text.as_bytes()[url.path_start..url.text.len() - 1];
+    let slash = parents.iter().rposition(|&byte| byte == b'/').unwrap_or(0);
+    url.text.truncate(url.path_start + slash + 1);
 }
 
 fn push_segments(url: &mut Url, path: &str) {
@@ -202,11 +236,7 @@ fn push_segments(url: &mut Url, path: &str) {
     while let Some(segment) = segments.next() {
         match after_dot(segment) {
             Some("") => {}
-            Some(rest) if after_dot(rest) == Some("") => {
-                let parents = &url.text[url.path_start..url.text.len() - 1];
-                let slash = parents.rfind('/').unwrap_or(0);
-                url.text.truncate(url.path_start + slash + 1);
-            }
+            Some(rest) if after_dot(rest) == Some("") => pop_segment(url),
             _ => {
                 percent::encode(&mut url.text, segment, &percent::PATH);
                 url.text.extend(segments.peek().map(|_| '/'));

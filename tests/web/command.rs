@@ -280,3 +280,20 @@ fn lint_checks_links_live_or_in_a_folder() {
     );
     assert!(offline.err.contains("links not checked"));
 }
+
+#[test]
+fn a_file_is_not_replaced_if_every_entry_failed() {
+    let folder = scratch(
+        "command-keep",
+        &[("llms.txt", "# T\n## D\n- [A](a.md)"), ("out", "Old")],
+    );
+    assert_eq!(run_in(&folder, "ctx . -o out").code, 1);
+    assert_eq!(fs::read_to_string(folder.join("out")).unwrap(), "Old");
+    fs::write(folder.join("a.md"), "New").unwrap();
+    assert_eq!(run_in(&folder, "ctx . -o out").code, 0);
+    assert!(
+        fs::read_to_string(folder.join("out"))
+            .unwrap()
+            .contains(">New</doc>")
+    );
+}

@@ -206,6 +206,9 @@ fn markdown_may_open_with_a_tag() {
         texts(&expand(&index_of(&["/a.md", "/b"]), &site)),
         [page, "B\n"]
     );
+    let late = text("Notice: x<html><p>C</html>").with_headers([("content-type", "text/html")]);
+    let context = expand(&index_of(&["/c"]), &Site::new([("/c", late)]));
+    assert_eq!(texts(&context), ["Notice: x\n\nC\n"]);
 }
 
 #[test]

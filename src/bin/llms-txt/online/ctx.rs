@@ -105,7 +105,15 @@ fn run(args: &Args) -> Outcome {
         .failures
         .iter()
         .for_each(|failure| say(explain(failure)));
-    let all_failed = context.documents().next().is_none();
+    let all_failed = context.documents().next().is_none() && !context.failures.is_empty();
+    if all_failed
+        && (nbdev.is_some() || args.value(&output::OUTPUT).is_some_and(|path| path != "-"))
+    {
+        // An outage must not replace a good context with an empty one.
+        return Err(Failure::Failed(
+            "every entry failed, so no file was written".into(),
+        ));
+    }
     if let Some(max_tokens) = max_tokens {
         let omitted = context
             .fit(format, max_tokens)
@@ -125,7 +133,7 @@ fn run(args: &Args) -> Outcome {
         None => output::emit(args, |out| context.write(format, out))?,
     }
     report_over_limit(args, context.over_limit)?;
-    let fails = !context.failures.is_empty() && (all_failed || args.is_on(&STRICT));
+    let fails = all_failed || args.is_on(&STRICT) && !context.failures.is_empty();
     if fails {
         Err(Failure::Reported)
     } else {
