@@ -81,6 +81,8 @@ rules! {
         "```sh\nmake kite" => "```sh\nmake kite\n```";
     FencedFile "fenced-file" Warning "The whole file is inside a code fence",
         "```markdown\n# Kites\n```" => "# Kites";
+        ControlCharacter "control-character" Warning "The file holds a NUL, a terminal colour code or the like",
+        "# Kites\n\n␛[32m- [Knots](/knots.md)" => "# Kites\n\n- [Knots](/knots.md)";
     Lighthouse "lighthouse" Warning "Chrome's Lighthouse audit wants a `# ` heading, a link and 50 UTF-16 units",
         "# Kites" => "# Kites\n\n## Docs\n\n- [Knots](https://example.com/knots.md)";
     MissingSummary "missing-summary" Info "No blockquote follows the title",
@@ -174,7 +176,7 @@ mod tests {
     ];
 
     fn reports(code: Code, example: &str) -> bool {
-        let text = example.replace(
+        let text = example.replace('␛', "\x1B").replace(
             "… and 5,000 more",
             &"- [Knot n](/knots/n.md)\n".repeat(5000),
         );

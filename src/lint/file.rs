@@ -7,7 +7,7 @@ use crate::LlmsTxt;
 use crate::document::Foreign;
 use crate::markdown::blocks::{self, Blocks};
 use crate::markdown::line::Kind;
-use crate::markdown::scan::{line_end, next_line};
+use crate::markdown::scan::{find, line_end, next_line};
 use crate::markdown::space::is_space;
 
 const LARGE_BYTES: usize = 100 << 10;
@@ -67,12 +67,26 @@ pub(super) fn check(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
     fenced_file(doc, found);
     unclosed_front_matter(doc, found);
     lighthouse(doc, found);
+    control_character(source, found);
     if source.len() > LARGE_BYTES {
         let message = format!(
             "{} KiB take much of a model's context; move sections into indexes of their own",
             source.len() >> 10
         );
         found.push(Diagnostic::new(Code::LargeFile, first_line(doc), message));
+    }
+}
+
+/// Only the first is reported: they come in numbers, and from one cause.
+fn control_character(source: &str, found: &mut Vec<Diagnostic>) {
+    let at = find(source.as_bytes(), 0, |byte| {
+        (byte < b'\t') | (byte.wrapping_sub(0x0E) < b' ' - 0x0E)
+    });
+    if let Some(byte) = source.as_bytes().get(at) {
+        let message = format!(
+            "control character U+{byte:04X}, as terminal colours leave, can hide a line's meaning; remove all such"
+        );
+        found.push(Diagnostic::new(Code::ControlCharacter, at..at + 1, message));
     }
 }
 
@@ -124,7 +138,7 @@ fn lighthouse(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
     });
     let has_link = doc
         .entries()
-        .any(|entry| (entry.is_plain() && !entry.name().is_empty()))
+        .any(|entry| entry.is_plain() && !entry.name().is_empty())
         || (source.contains("](") && lines().any(is_link));
     let is_long = source.len() >= 150 || source.encode_utf16().count() >= 50;
     let lacks = [
