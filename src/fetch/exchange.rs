@@ -151,7 +151,7 @@ impl Request {
 
 pub(super) fn check_size(length: usize, limit: usize, setting: &str) -> Result<(), Error> {
     if length > limit {
-        let detail = format_args!("over {limit} bytes; `{setting}` raises the limit");
+        let detail = format!("over {limit} bytes; `{setting}` raises the limit");
         return Err(Error::new(ErrorKind::TooLarge, detail));
     }
     Ok(())

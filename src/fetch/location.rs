@@ -48,7 +48,7 @@ pub(crate) fn resolve(base: Option<&Url>, link: &str) -> Result<Url, Error> {
 
 pub(super) fn check_length(url: &Url) -> Result<(), Error> {
     if url.identity().len() > MAX_URL_BYTES {
-        let detail = format_args!("it is longer than {MAX_URL_BYTES} bytes");
+        let detail = format!("it is longer than {MAX_URL_BYTES} bytes");
         return Err(Error::new(ErrorKind::InvalidUrl, detail));
     }
     Ok(())

@@ -233,7 +233,7 @@ impl<T> Session<T> {
         let from = std::mem::replace(&mut job.url, url.without_fragment());
         job.hops += 1;
         if job.hops > self.options.max_redirects {
-            let detail = format_args!("over {}", self.options.max_redirects);
+            let detail = format!("over {}", self.options.max_redirects);
             return Err(Error::new(ErrorKind::TooManyRedirects, detail));
         }
         if location::is_local(&job.url) && !location::is_local(&from) {
