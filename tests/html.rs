@@ -57,6 +57,7 @@ fn blocks() {
 
 #[test]
 fn lists() {
+    check("<ol start=3>a<li>b<li>c</ol>", "a\n\n3. b\n4. c");
     check(
         "<ul><li>a<ol><li>b<li>c</ol><li><li>d</ul>e",
         "- a\n  1. b\n  2. c\n- d\n\ne",

@@ -33,7 +33,10 @@ fn any_page_gives_plain_markdown(html: &str) {
     let markdown = html_to_markdown(html, Some(&base));
     assert!(markdown.is_empty() || markdown.ends_with('\n'));
     assert!(markdown.len() <= 80 * html.len() + 1000);
-    assert!(html.contains("secret") || !markdown.contains("secret@"));
+    assert_eq!(
+        markdown,
+        html_to_markdown(html, Some(&base.without_credentials()))
+    );
     for event in events(&markdown) {
         match event {
             Event::Html(raw) | Event::InlineHtml(raw) => assert_eq!(&*raw, "<br>", "{markdown}"),

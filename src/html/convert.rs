@@ -1,6 +1,5 @@
 //! Walks what is left of a page, and says what Markdown each element becomes.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::kind::Kind;
@@ -209,11 +208,9 @@ impl Converter<'_> {
                 Some(End::List(std::mem::replace(number, first), after))
             }
             Kind::Item => {
-                out.gap(Gap::Line);
-                let marker =
-                    number.map_or(Cow::Borrowed("- "), |number| format!("{number}. ").into());
+                let before = out.item(*number);
                 *number = number.map(|number| number.saturating_add(1));
-                Some(End::Outdent(out.indent(&marker), Gap::Line))
+                Some(End::Outdent(before, Gap::Line))
             }
             kind if kind.is_block() => {
                 out.gap(Gap::Blank);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::Url;
 use crate::markdown::entity::looks_like_reference;
-use crate::markdown::scan::find;
+use crate::markdown::scan::{find, starts_with_ignore_case};
 
 pub(super) struct Targets {
     base: Option<Url>,
@@ -71,12 +71,8 @@ impl Targets {
 
 /// Whether the reference carries a script or data in place of an address.
 fn is_inline(reference: &str) -> bool {
-    let starts_with = |scheme: &str| {
-        reference
-            .get(..scheme.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(scheme))
-    };
-    ["javascript:", "vbscript:", "data:", "blob:"]
-        .into_iter()
-        .any(starts_with)
+    let schemes = ["javascript:", "vbscript:", "data:", "blob:"];
+    schemes
+        .iter()
+        .any(|scheme| starts_with_ignore_case(reference.as_bytes(), scheme))
 }

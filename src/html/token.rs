@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::text;
-use crate::markdown::scan::find;
+use crate::markdown::scan::{find, skip, starts_with_ignore_case};
 
 /// A piece of a page. Comments, doctypes and processing instructions give none.
 #[derive(Debug, Clone, Copy)]
@@ -245,18 +245,9 @@ fn ends_name(byte: u8) -> bool {
     is_space(byte) | (byte == b'/') | (byte == b'>')
 }
 
-/// The position after a run of `skipped` bytes, which is nearly always too short to vectorise.
-#[inline(always)]
-fn skip(bytes: &[u8], mut at: usize, skipped: impl Fn(u8) -> bool) -> usize {
-    while bytes.get(at).is_some_and(|&byte| skipped(byte)) {
-        at += 1;
-    }
-    at
-}
-
 fn starts_with_name(bytes: &[u8], name: &str) -> bool {
     bytes.get(name.len()).is_some_and(|&next| ends_name(next))
-        && bytes[..name.len()].eq_ignore_ascii_case(name.as_bytes())
+        && starts_with_ignore_case(bytes, name)
 }
 
 #[cfg(test)]

@@ -41,6 +41,8 @@ pub(super) struct Writer {
     line: usize,
     /// The mark closed last and the position after it, so that `**a****b**` becomes `**ab**`.
     closed: (&'static str, usize),
+    /// The length of the output when a quote or item with content last ended.
+    outdented: usize,
 }
 
 impl Writer {
@@ -78,6 +80,17 @@ impl Writer {
         });
     }
 
+    /// Starts a list item like [`Writer::indent`]. Only a bullet or `1.` may follow a line of text
+    /// directly; any other number would continue that text.
+    pub(super) fn item(&mut self, number: Option<u32>) -> usize {
+        let is_tight = number.is_none_or(|number| number == 1) || self.outdented == self.out.len();
+        self.gap(if is_tight { Gap::Line } else { Gap::Blank });
+        match number {
+            Some(number) => self.indent(&format!("{number}. ")),
+            None => self.indent("- "),
+        }
+    }
+
     /// Starts a quote or list item, and returns what [`Writer::outdent`] needs to end it.
     pub(super) fn indent(&mut self, marker: &str) -> usize {
         let before = self.prefix.len();
@@ -91,6 +104,9 @@ impl Writer {
 
     pub(super) fn outdent(&mut self, before: usize) {
         let removed = self.prefix.len() - before;
+        if self.opening.is_empty() && removed > 0 {
+            self.outdented = self.out.len();
+        }
         self.opening
             .truncate(self.opening.len().saturating_sub(removed));
         self.prefix.truncate(before);

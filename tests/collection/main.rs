@@ -6,6 +6,8 @@ mod command;
 mod export;
 mod folder;
 mod import;
+#[path = "../support/scratch.rs"]
+mod support;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,12 +22,7 @@ const PNG: &[u8] = b"\x89PNG\r\n\x1a\n";
 
 /// An empty folder, by a name that no other test uses.
 fn scratch(name: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"))
-        .join("collection")
-        .join(name);
-    let _ = fs::remove_dir_all(&folder);
-    fs::create_dir_all(&folder).unwrap();
-    folder
+    support::scratch(&format!("collection/{name}"), &[])
 }
 
 fn put(root: &Path, path: &str, content: impl AsRef<[u8]>) {
