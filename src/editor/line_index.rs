@@ -95,12 +95,18 @@ impl<'a> LineIndex<'a> {
             .units_before(span.start)
             .saturating_add(position.column);
         let stride = self.units.partition_point(|&units| units <= wanted) - 1;
-        let last = span.end.min((stride + 1) * STRIDE);
-        let is_at_or_before =
-            |&at: &usize| self.text.is_char_boundary(at) && self.units_before(at) <= wanted;
-        (span.start..=last)
-            .rfind(is_at_or_before)
-            .unwrap_or(span.start)
+        let mut at = self.character_start(span.start.max(stride * STRIDE).min(span.end));
+        let mut units = self.units_before(at);
+        for character in self.text[at..span.end].chars() {
+            units += self
+                .encoding
+                .count(&self.text.as_bytes()[at..at + character.len_utf8()]);
+            if units > wanted {
+                break;
+            }
+            at += character.len_utf8();
+        }
+        at
     }
 
     /// The span of `line` without its line end. Past the last line it is empty, at the text's end.
