@@ -74,11 +74,10 @@ impl<'a> LineIndex<'a> {
     pub fn position(&self, offset: usize) -> Position {
         let line = self.line_starts.partition_point(|&start| start <= offset) - 1;
         let span = self.line_span(line);
-        let offset =
-            (span.start..=offset.min(span.end)).rfind(|&at| self.text.is_char_boundary(at));
+        let offset = self.character_start(offset.min(span.end));
         Position {
             line,
-            column: self.units_before(offset.unwrap_or(span.start)) - self.units_before(span.start),
+            column: self.units_before(offset) - self.units_before(span.start),
         }
     }
 
@@ -119,6 +118,12 @@ impl<'a> LineIndex<'a> {
             .get(line + 1)
             .map_or(self.text.len(), |&next| next);
         start..start + self.text[start..next].trim_end_matches(['\n', '\r']).len()
+    }
+
+    fn character_start(&self, offset: usize) -> usize {
+        (0..=offset)
+            .rfind(|&at| self.text.is_char_boundary(at))
+            .unwrap_or(0)
     }
 
     fn units_before(&self, offset: usize) -> usize {

@@ -1,7 +1,5 @@
 //! The part of a document under the cursor.
 
-use std::ops::Range;
-
 use crate::{FileEntry, LlmsTxt, Section};
 
 /// What [`part_at`] finds.
@@ -14,7 +12,7 @@ pub enum Part<'a> {
     Summary,
     /// The details.
     Details,
-    /// A section's heading or prose.
+    /// A section's heading, prose or blank lines.
     Section(Section<'a>),
     /// An entry. Its spans tell name, URL and notes apart.
     Entry(FileEntry<'a>),
@@ -30,19 +28,19 @@ pub enum Part<'a> {
 /// # Ok::<(), llms_txt::ParseError>(())
 /// ```
 pub fn part_at(doc: &LlmsTxt, offset: usize) -> Option<Part<'_>> {
-    let (entry, section) = (doc.entry_at(offset), doc.section_at(offset));
-    let parts: [Option<(Range<usize>, Part<'_>)>; 5] = [
-        entry.map(|entry| (entry.span(), Part::Entry(entry))),
+    let parts = [
+        doc.entry_at(offset)
+            .map(|entry| (entry.span(), Part::Entry(entry))),
         doc.store
             .title
             .map(|title| (title.span.range(), Part::Title)),
         doc.summary_span().map(|span| (span, Part::Summary)),
         doc.details_span().map(|span| (span, Part::Details)),
-        section.map(|section| (section.span(), Part::Section(section))),
+        doc.section_at(offset)
+            .map(|section| (doc.store.body.range(), Part::Section(section))),
     ];
+    let mut parts = parts.into_iter().flatten();
     parts
-        .into_iter()
-        .flatten()
         .find(|(span, _)| (span.start..=span.end).contains(&offset))
         .map(|(_, part)| part)
 }
