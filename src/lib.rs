@@ -1,6 +1,50 @@
-//! Reads `llms.txt` files.
+//! Parse, lint, find and expand [`llms.txt`](https://llmstxt.org/) files: the Markdown index that a
+//! website publishes for LLM agents. The crate has no dependencies and no `unsafe`. It opens no
+//! socket, starts no process and prints nothing.
+//!
+//! [`parse()`] gives an immutable [`LlmsTxt`], made of [`Section`]s that list [`FileEntry`]s.
+//! [`find_candidates`] tells which of them is the Markdown for a page.
+//!
+//! ```
+//! let doc = llms_txt::parse("# Kites\n\n## Docs\n\n- [Knots](/knots.md): For bridles\n")?;
+//! for section in doc.sections() {
+//!     for entry in section.entries() {
+//!         assert_eq!((section.name(), entry.name(), entry.notes()), (Some("Docs"), "Knots", Some("For bridles")));
+//!     }
+//! }
+//!
+//! let candidates = llms_txt::find_candidates("https://example.com/knots", Some(&doc));
+//! assert_eq!(candidates[0].url(), "https://example.com/knots.md");
+//! # Ok::<(), llms_txt::ParseError>(())
+//! ```
+//!
+//! # Where to go next
+//!
+//! | To | Read |
+//! |---|---|
+//! | Say what is wrong with a file, and fix it | [`lint`] |
+//! | Get positions and an outline for an editor | [`editor`] |
+//! | Build, format or preview an index | [`mod@write`] |
+//! | Know how a file is read, or write another parser | [`manual::grammar`] |
+//! | Know what holds for hostile input | [`manual::guarantees`] |
+//! | Change the crate | [`manual::architecture`] |
+#![cfg_attr(
+    feature = "fetch",
+    doc = "| Plug in an HTTP client, blocking or async | [`fetch`] |
+| Find the index that covers a page | [`discover`] |
+| Turn an index into context for a model | [`expand`] |
+| Check that its links lead somewhere | [`check`] |
+| Save a site's documents as a folder | [`collection`] |"
+)]
+//!
+//! # Features
+//!
+//! `fetch`, on by default, adds all that makes requests, and the `llms-txt` command. An editor or
+//! linter can do without it: `default-features = false`.
 
 #![forbid(unsafe_code)]
+
+// The layers, from the bottom. Each uses only those before it.
 
 #[cfg(feature = "fetch")]
 mod html;
@@ -27,13 +71,21 @@ pub mod discover;
 #[cfg(feature = "fetch")]
 pub mod expand;
 
-pub use candidates::*;
+pub use candidates::{Candidate, MatchKind, find_candidates, find_candidates_from};
 pub use document::{EntryForm, FileEntry, Link, LlmsTxt, Section};
 pub use parse::{MAX_INPUT_BYTES, ParseError, ParseErrorKind, parse, parse_lenient};
-pub use url::*;
+pub use url::{Url, UrlError};
 
 /// The longer pages of the manual.
 pub mod manual {
-    #[doc = include_str!("parse/grammar.md")]
+    #[doc = include_str!("manual/architecture.md")]
+    pub mod architecture {}
+    #[doc = include_str!("manual/grammar.md")]
     pub mod grammar {}
+    #[doc = include_str!("manual/guarantees.md")]
+    pub mod guarantees {}
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -73,7 +73,8 @@ fn gapped_link(text: &str, open: usize) -> Option<InlineLink> {
     let is_url = ["(http://", "(https://"]
         .iter()
         .any(|it| starts_with_ignore_case(&bytes[parenthesis..], it));
-    let destination = is_url.then(|| destination::strict(bytes, parenthesis))??;
+    let destination = (is_url && parenthesis > bracket + 1)
+        .then(|| destination::strict(bytes, parenthesis))??;
     let (span, name) = (open..destination.end, open + 1..bracket);
     Some(InlineLink {
         kind: LinkKind::Inline,

@@ -1,4 +1,4 @@
-//! The line parser. The rules that it follows are in `grammar.md`.
+//! The line parser. The rules that it follows are in `manual/grammar.md`.
 
 mod bare;
 mod entry;
