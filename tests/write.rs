@@ -63,6 +63,15 @@ fn the_builder_escapes_only_what_needs_it() {
 }
 
 #[test]
+fn a_name_cannot_become_a_link_definition() {
+    let doc = Builder::new("T")
+        .section("S", [Entry::new("`]:`", "a")])
+        .build()
+        .unwrap();
+    assert!(doc.source().ends_with("- [\\`\\]:\\`](a)\n"));
+}
+
+#[test]
 fn details_cannot_become_structure() {
     let build = |details| {
         Builder::new("T")

@@ -73,10 +73,11 @@ pub(super) fn summary(
     rewritten: &mut Rewritten,
 ) -> Option<(Option<Text>, Range<usize>)> {
     let mut blocks = Blocks::new(text, next_line(text.as_bytes(), from));
-    while blocks
-        .next_if(|kind| matches!(kind, Kind::Blank | Kind::Comment))
-        .is_some_and(|block| block.line.kind != Kind::Unclosed)
-    {}
+    while let Some(block) = blocks.next_if(|kind| matches!(kind, Kind::Blank | Kind::Comment)) {
+        if block.line.kind == Kind::Unclosed {
+            return None;
+        }
+    }
     let (mut span, mut quote, mut lines) = (None::<Range<usize>>, None::<Range<usize>>, 0);
     while let Some(block) = blocks.next_if(|kind| kind == Kind::Quote) {
         let line = trim(text, block.line.content..block.end);

@@ -127,12 +127,12 @@ pub fn saving_changes_nothing(text: &str) {
 
 /// Positions agree with a plain count, and lead back to their offsets.
 pub fn positions_round_trip(text: &str) {
-    let units: [(Encoding, fn(char) -> usize); 3] = [
-        (Encoding::Utf8, char::len_utf8),
-        (Encoding::Utf16, char::len_utf16),
-        (Encoding::Chars, |_| 1),
-    ];
-    for (encoding, width) in units {
+    for encoding in [Encoding::Utf8, Encoding::Utf16, Encoding::Chars] {
+        let width = |character: char| match encoding {
+            Encoding::Utf8 => character.len_utf8(),
+            Encoding::Utf16 => character.len_utf16(),
+            Encoding::Chars => 1,
+        };
         let index = LineIndex::new(text, encoding);
         let (mut line, mut column) = (0, 0);
         for (at, character) in text.char_indices().chain([(text.len(), '.')]) {

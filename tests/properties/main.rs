@@ -155,10 +155,30 @@ fn published_files_keep_the_laws() {
         .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap())
         .collect();
     assert!(!texts.is_empty());
-    for text in &texts {
-        laws::spans_are_sound(text);
-        laws::preview_is_inert(text);
-        laws::format_keeps_meaning(text);
-        laws::fixes_mend(text, 2);
+    texts.iter().for_each(|text| assert_laws(text));
+}
+
+/// Each of these needs a special case somewhere. The fuzzers found them.
+#[test]
+fn awkward_texts_keep_the_laws() {
+    for text in [
+        "# T\n> \n> a",
+        "#T\n<!--\n> a",
+        "# T\n[a](b)\n#\u{B}",
+        "# T\n•~~~ [\na](b)",
+        "~~~~\nT\n=\n\t~~~~",
+        "#a[\nb](/c) d",
+        "a\\](/b\n=",
+        "- [a] b](c d)",
+        "- [a](b c \"d\"\u{A0})",
+    ] {
+        assert_laws(text);
     }
+}
+
+fn assert_laws(text: &str) {
+    laws::spans_are_sound(text);
+    laws::preview_is_inert(text);
+    laws::format_keeps_meaning(text);
+    laws::fixes_mend(text, 2);
 }
