@@ -35,8 +35,7 @@ impl Title {
                     title => loose = loose.or(title),
                 },
                 Kind::Underline => {
-                    let first = paragraph.filter(|first| first.kind == Kind::Text);
-                    loose = loose.or(first.map(|line| Title {
+                    loose = loose.or(paragraph.map(|line| Title {
                         block: Block {
                             line,
                             end: block.end,
@@ -48,7 +47,7 @@ impl Title {
             }
             paragraph = match block.line.kind {
                 Kind::Text => paragraph.or(Some(block.line)),
-                Kind::Item | Kind::Quote => Some(block.line),
+
                 _ => None,
             };
         }

@@ -170,6 +170,7 @@ fn awkward_texts_keep_the_laws() {
         "#a[\nb](/c) d",
         "a\\](/b\n=",
         "- [a] b](c d)",
+        "- a\nb: http://c\nd\n=",
         "- [a](b c \"d\"\u{A0})",
     ] {
         assert_laws(text);
