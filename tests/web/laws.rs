@@ -62,6 +62,12 @@ fn answer(seed: &[u8], url: &Url) -> Result<Response, Error> {
     })
 }
 
+fn may_be_public(url: &Url) -> bool {
+    let host = url.host().trim_end_matches('.');
+    let is_local = host.rsplit('.').next() == Some("localhost") || url.host() == "folder.invalid";
+    !is_local && url.ip().is_none_or(fetch::is_public)
+}
+
 /// Runs `machine`, ending its requests in the `order` given, and checks each of them.
 fn supervise<M: Machine>(
     mut machine: M,
@@ -77,7 +83,7 @@ fn supervise<M: Machine>(
             Step::Fetch(request) => {
                 let is_start = request.url().origin() == start().origin();
                 assert!(
-                    is_start || !same_origin && request.url().host().contains("example"),
+                    is_start || !same_origin && may_be_public(request.url()),
                     "{request:?}"
                 );
                 assert_eq!(request.headers().any(|(name, _)| name == "X-Key"), is_start);
@@ -139,10 +145,12 @@ pub fn machines_keep_their_rules(seed: &[u8], order: &[u8], same_origin: bool) {
             ENTRIES * PER_LOAD,
         );
         let result = format!("{found:#?}{context:#?}{checked:#?}");
-        assert!(
-            !result.contains("Cancelled") && !result.contains("A second answer"),
-            "{result}"
-        );
+        for word in ["Cancelled", "A second answer"] {
+            assert!(
+                !result.contains(word) || String::from_utf8_lossy(seed).contains(word),
+                "{result}"
+            );
+        }
         result
     });
     assert_eq!(first, second);
