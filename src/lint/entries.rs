@@ -54,7 +54,7 @@ fn linked(doc: &LlmsTxt, entry: FileEntry<'_>, found: &mut Vec<Diagnostic>) {
         && matches!(entry.form(), EntryForm::Item | EntryForm::Line)
         && !gap.text.trim_start_matches(['*', '_']).starts_with(':')
     {
-        let fix = (!gap.is_in_sentence)
+        let fix = (!gap.must_stay)
             .then(|| Fix::safe("Separate with `: `", gap.span.clone(), gap.regular()));
         let message = "other tools drop notes unless `: ` follows the link directly";
         found.push(Diagnostic::new(Code::NotesSeparator, gap.span, message).with_fix(fix));

@@ -9,7 +9,7 @@ use crate::markdown::inline::{Flaw, Found, InlineLink, LinkKind, Links};
 use crate::markdown::line::Kind;
 use crate::markdown::scan::{byte_at, find, line_end, starts_with_ignore_case};
 use crate::markdown::space::trim_end;
-use crate::write::escape;
+use crate::write::{escape, form};
 use crate::{FileEntry, LlmsTxt, Url, UrlError};
 
 /// `origin` remembers the last `https://host/` that was sound, since most entries share it.
@@ -79,7 +79,11 @@ fn flaw(text: &str, entry: FileEntry<'_>) -> Option<Diagnostic> {
         let end = url.end + usize::from(text[url.end..].starts_with('>'));
         Fix::safe("Rewrite the link", link.start..end, mended)
     };
-    Some(flawed(flaw, link).with_fix(fix))
+    let is_sound = fix
+        .edits()
+        .iter()
+        .all(|edit| form::survives(text, entry, edit.span.clone(), &edit.text));
+    Some(flawed(flaw, link).with_fix(is_sound.then_some(fix)))
 }
 
 fn flawed(flaw: Flaw, span: Range<usize>) -> Diagnostic {

@@ -10,7 +10,7 @@ use crate::markdown::decode::{Syntax, decode};
 use crate::markdown::line::Line;
 use crate::markdown::scan::{is_line_end, line_end, next_line};
 use crate::markdown::space::{is_space, trim_end};
-use crate::{EntryForm, FileEntry, LlmsTxt};
+use crate::{EntryForm, FileEntry, LlmsTxt, parse_lenient};
 
 /// Appends `heading` at `level`: its `#`s, one space and its text.
 pub(crate) fn push_heading(out: &mut String, doc: &LlmsTxt, heading: &Heading, level: u8) {
@@ -55,8 +55,9 @@ pub(crate) fn indentation_start(doc: &LlmsTxt, at: usize) -> usize {
 pub(crate) struct Gap<'a> {
     pub(crate) span: Range<usize>,
     pub(crate) text: &'a str,
-    /// The notes go on with the link's sentence, as in `[A](a.md), then …`.
-    pub(crate) is_in_sentence: bool,
+    /// The notes go on with the link's sentence, as in `[A](a.md), then …`, or a change would
+    /// alter the entry.
+    pub(crate) must_stay: bool,
 }
 
 impl<'a> Gap<'a> {
@@ -76,11 +77,14 @@ impl<'a> Gap<'a> {
         let is_in_sentence = !text.contains(SEPARATORS)
             && (!text.ends_with(is_space)
                 || source[span.end..].starts_with([',', '.', ';', ')', '\\']));
-        Some(Gap {
+        let mut gap = Gap {
             span,
             text,
-            is_in_sentence,
-        })
+            must_stay: is_in_sentence,
+        };
+        gap.must_stay =
+            is_in_sentence || !survives(source, entry, gap.span.clone(), &gap.regular());
+        Some(gap)
     }
 
     /// `: `, after any emphasis that closes here.
@@ -90,6 +94,33 @@ impl<'a> Gap<'a> {
             false => ": ".into(),
         }
     }
+}
+
+/// Whether `entry` reads the same with `text` in the place of `span`. Around a link that is not
+/// plain, a change can complete a code span or a link that had failed.
+pub(crate) fn survives(source: &str, entry: FileEntry<'_>, span: Range<usize>, text: &str) -> bool {
+    if entry.is_plain() {
+        return true;
+    }
+    let before = source[..entry.span().start]
+        .trim_end_matches([' ', '\t'])
+        .len();
+    let after = line_end(source.as_bytes(), entry.span().end);
+    // With a title of its own, an entry in an H1 is not taken for one.
+    let changed = [
+        "# T\n\n",
+        &source[before..span.start],
+        text,
+        &source[span.end..after],
+    ]
+    .concat();
+    parse_lenient(changed).is_ok_and(|doc| {
+        let read = doc
+            .entries()
+            .next()
+            .map(|it| (it.name(), it.url(), it.notes()));
+        read == Some((entry.name(), entry.url(), entry.notes()))
+    })
 }
 
 /// Whether a line that starts with a link goes on as a sentence: `[Kites](a.md) are light`.

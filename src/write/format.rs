@@ -181,7 +181,7 @@ impl Writer<'_> {
         }
         self.out.push_str("- ");
         let mut from = content;
-        if let Some(gap) = Gap::irregular(source, entry).filter(|gap| !gap.is_in_sentence) {
+        if let Some(gap) = Gap::irregular(source, entry).filter(|gap| !gap.must_stay) {
             self.out.push_str(&source[from..gap.span.start]);
             self.out.push_str(&gap.regular());
             from = gap.span.end;

@@ -170,6 +170,8 @@ fn awkward_texts_keep_the_laws() {
         "#a[\nb](/c) d",
         "a\\](/b\n=",
         "- [a] b](c d)",
+        "- `[a] b```](c)",
+        "[a](b](c) -\"d\") e",
         "- a\nb: http://c\nd\n=",
         "- [a](b c \"d\"\u{A0})",
     ] {
