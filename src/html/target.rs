@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::Url;
-use crate::markdown::entity::looks_like_reference;
+use crate::markdown::destination;
 use crate::markdown::scan::{find, starts_with_ignore_case};
 
 pub(super) struct Targets {
@@ -38,28 +38,8 @@ impl Targets {
         let target = resolved.as_ref().map_or(reference, Url::as_str);
         let mut closing = String::with_capacity(target.len() + 3);
         closing.push_str("](");
-        let special = |byte: u8| {
-            (byte <= b' ')
-                | (byte == b'(')
-                | (byte == b')')
-                | (byte == b'<')
-                | (byte == b'>')
-                | (byte == b'\\')
-                | (byte == b'`')
-                | (byte == b'&')
-        };
-        let mut rest = target;
-        while let Some(at) = Some(find(rest.as_bytes(), 0, special)).filter(|&at| at < rest.len()) {
-            closing.push_str(&rest[..at]);
-            match rest.as_bytes()[at] {
-                b'&' if looks_like_reference(&rest.as_bytes()[at..]) => closing.push_str("&amp;"),
-                b'&' => closing.push('&'),
-                byte @ (b'(' | b')' | b'\\') => closing.extend(['\\', char::from(byte)]),
-                byte => closing.push_str(&format!("%{byte:02X}")),
-            }
-            rest = &rest[at + 1..];
-        }
-        Some(closing + rest + ")")
+        destination::push_encoded(&mut closing, target);
+        Some(closing + ")")
     }
 
     fn resolve(&mut self, reference: &str) -> Option<Url> {
