@@ -15,6 +15,7 @@ fn references_resolve_to_their_normal_form() {
         ("1:2", "https://example.com/a/b/1:2"),
         ("./.hidden/..x", "https://example.com/a/b/.hidden/..x"),
         ("%2E%2e/.%2e/../../d", "https://example.com/d"),
+        ("d\x7F", "https://example.com/a/b/d%7F"),
         ("d/..", "https://example.com/a/b/"),
         ("d//../.", "https://example.com/a/b/d/"),
         (
@@ -41,6 +42,35 @@ fn references_resolve_to_their_normal_form() {
 }
 
 #[test]
+fn a_dot_segment_is_found_at_any_offset() {
+    let base = Url::parse("https://example.com").unwrap();
+    for length in 1..40 {
+        let name = "a".repeat(length);
+        for (written, normal) in [
+            ("/.", "/"),
+            ("/%2e/b", "/b"),
+            ("/./some-longer-file-name", "/some-longer-file-name"),
+        ] {
+            let url = base.join(&format!("{name}{written}")).unwrap();
+            assert_eq!(url.path(), format!("/{name}{normal}"));
+        }
+    }
+}
+
+#[test]
+fn error_messages_name_the_part() {
+    let messages = ["a", "ftp:a", "http://", "http://a:b"]
+        .map(|text| Url::parse(text).unwrap_err().to_string());
+    let expected = [
+        "the URL is relative, and there is no base URL",
+        "the URL's scheme is not http or https",
+        "the URL has no valid host",
+        "the URL's port is not a number up to 65535",
+    ];
+    assert_eq!(messages, expected);
+}
+
+#[test]
 fn hosts_have_one_spelling() {
     for (written, expected) in [
         ("2130706433", "127.0.0.1"),
@@ -57,6 +87,8 @@ fn hosts_have_one_spelling() {
         ("ex\u{AD}ample.com", "example.com"),
         ("BÜCHER.example", "xn--bcher-kva.example"),
         ("日本語.example", "xn--wgv71a119e.example"),
+        // A delta exactly on the threshold of bias adaptation, as Python encodes it.
+        ("ab一亶日", "xn--ab-wu2c01ai31g"),
         // Samples (B) and (L) of RFC 3492.
         ("他们为什么不说中文", "xn--ihqwcrb4cv8a8dqg056pqjye"),
         ("3年B組金八先生", "xn--3b-ww4c5e180e575a65lsy2b"),
