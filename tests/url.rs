@@ -16,6 +16,7 @@ fn references_resolve_to_their_normal_form() {
         ("./.hidden/..x", "https://example.com/a/b/.hidden/..x"),
         ("%2E%2e/.%2e/../../d", "https://example.com/d"),
         ("d\x7F", "https://example.com/a/b/d%7F"),
+        (".", "https://example.com/a/b/"),
         ("d/..", "https://example.com/a/b/"),
         ("d//../.", "https://example.com/a/b/d/"),
         (
