@@ -225,6 +225,22 @@ fn replacing_a_file_keeps_its_mode_and_its_symlink() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_folders_index_may_not_be_a_link_out_of_it() {
+    let root = scratch("index-link", &[("secret.txt", GOOD), ("site/a.md", "")]);
+    std::os::unix::fs::symlink("../secret.txt", root.join("site/llms.txt")).unwrap();
+    for line in ["parse site", "ctx site", "export site out"] {
+        let ran = run_in(&root, line);
+        assert_eq!((ran.code, &*ran.out), (1, ""));
+        assert!(
+            ran.err.contains("a symbolic link leaves the folder"),
+            "{}",
+            ran.err
+        );
+    }
+}
+
 #[test]
 fn html_prints_the_preview() {
     let ran = run_in(&scratch("html", &[("a", GOOD)]), "html a");

@@ -61,7 +61,7 @@ impl Assets {
                 continue;
             }
             if seen.len() > limit {
-                let detail = format_args!("over {limit} images; `max_images` raises the limit");
+                let detail = format!("over {limit} images; `max_images` raises the limit");
                 self.refused
                     .push(Error::new(ErrorKind::TooLarge, detail).at_link(&document.listing.link));
                 break;

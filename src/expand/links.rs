@@ -7,6 +7,7 @@ use super::prose::{self, Piece};
 use crate::html::token::{Token, Tokens};
 use crate::markdown::code_span::CodeSpans;
 use crate::markdown::decode::{Syntax, after_backslash, decode};
+use crate::markdown::destination;
 use crate::markdown::entity;
 use crate::markdown::inline::{LinkKind, Links};
 use crate::markdown::scan::{find, line_end, next_line};
@@ -78,13 +79,14 @@ pub(crate) fn visit<'a>(text: &'a str, mut visit: impl FnMut(Target<'a>)) {
 
 /// Appends the percent-encoded `url` as a target of this form must spell it.
 pub(crate) fn push_url(out: &mut String, url: &str, form: Form) {
-    let in_html = matches!(form, Form::HtmlLink | Form::HtmlImage);
+    if !matches!(form, Form::HtmlLink | Form::HtmlImage) {
+        return destination::push_encoded(out, url);
+    }
     for (at, c) in url.char_indices() {
         match c {
-            '&' if entity::decode(&url.as_bytes()[at..]).is_some() => out.push_str("&amp;"),
-            '\'' if in_html => out.push_str("&#39;"),
-            '"' if in_html => out.push_str("&quot;"),
-            '(' | ')' | '\\' if !in_html => out.extend(['\\', c]),
+            '&' if entity::looks_like_reference(&url.as_bytes()[at..]) => out.push_str("&amp;"),
+            '\'' => out.push_str("&#39;"),
+            '"' => out.push_str("&quot;"),
             _ => out.push(c),
         }
     }

@@ -69,6 +69,11 @@ impl Folder {
         }
     }
 
+    /// The real path of the file at `relative`, if it is a regular file beneath the root.
+    pub fn file(&self, relative: impl AsRef<Path>) -> Result<PathBuf, Error> {
+        regular_file(&self.root, relative.as_ref())
+    }
+
     fn path_of<'a>(&self, url: &'a Url) -> Option<&'a str> {
         self.bases
             .iter()

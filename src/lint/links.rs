@@ -283,6 +283,7 @@ fn broken(text: &str, opening: Range<usize>) -> Diagnostic {
         return Diagnostic::new(Code::MalformedLink, opening.start..end, NO_LINK);
     }
     let is_sound = byte_at(bytes, stop) <= b' '
+        && !text[opening.start + 1..opening.end].contains('[')
         && !url.is_empty()
         && !url.contains(['\\', '&', '`', '<', '\x7F'])
         && url_error(url, Url::check(url), 0..0).is_none();

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use llms_txt::fetch::Folder;
 use llms_txt::{LlmsTxt, MAX_INPUT_BYTES, ParseError, ParseErrorKind};
 
 use crate::failure::{Failure, Outcome};
@@ -28,6 +29,12 @@ impl Input {
         let name = path
             .as_ref()
             .map_or("<stdin>".into(), |path| path.display().to_string());
+        // A folder may come from anyone, so its index must not be a link out of it, or a pipe.
+        if path.is_some() && Path::new(source).is_dir() {
+            Folder::new(source)
+                .file("llms.txt")
+                .map_err(|error| Failure::about(&name, error))?;
+        }
         let bytes = match &path {
             Some(path) => {
                 File::open(path).and_then(|file| read_limited(&file, file.metadata()?.len()))
