@@ -10,8 +10,7 @@ const WINDOW: usize = 32 * BLOCK;
 /// The bits of a word that are left after a shift by up to seven.
 const REACH: usize = 56;
 
-/// Control characters, ``( ) [ ] \ & ` <``, the first slash of `//`, and the space before a quote
-/// that may open a link's title (or before `#` or `&`, which saves a comparison).
+/// Control characters, ``( ) [ ] \ & ` <`` and the first slash of `//`.
 #[inline(always)]
 fn is_mark(byte: u8, next: u8) -> bool {
     (byte < b' ')
@@ -21,7 +20,6 @@ fn is_mark(byte: u8, next: u8) -> bool {
         | (byte == b'`')
         | (byte == b'<')
         | ((byte == b'/') & (next == b'/'))
-        | ((byte == b' ') & (next | 5 == b'\''))
 }
 
 /// What a line holds from some position on.
@@ -29,11 +27,47 @@ fn is_mark(byte: u8, next: u8) -> bool {
 pub(crate) struct Rest {
     /// Before the LF, CRLF or CR.
     pub(crate) end: usize,
-    /// It holds a bracket or a `<`.
-    pub(crate) has_bracket: bool,
-    pub(crate) has_slashes: bool,
-    /// It may hold an escape or a character reference.
-    pub(crate) has_escape: bool,
+    /// The signs of its marks.
+    signs: u8,
+}
+
+const BRACKET: u8 = 1;
+const SLASHES: u8 = 2;
+const ESCAPE: u8 = 4;
+const PARENTHESIS: u8 = 8;
+
+/// A look-up needs no branch.
+static SIGNS: [u8; 256] = {
+    let mut signs = [0; 256];
+    signs[b'[' as usize] = BRACKET;
+    signs[b']' as usize] = BRACKET;
+    signs[b'<' as usize] = BRACKET;
+    signs[b'/' as usize] = SLASHES;
+    signs[b'\\' as usize] = ESCAPE;
+    signs[b'&' as usize] = ESCAPE;
+    signs[b')' as usize] = PARENTHESIS;
+    signs
+};
+
+impl Rest {
+    /// Whether it holds `[`, `]` or `<`.
+    pub(crate) fn has_bracket(self) -> bool {
+        self.signs & BRACKET != 0
+    }
+
+    pub(crate) fn has_slashes(self) -> bool {
+        self.signs & SLASHES != 0
+    }
+
+    /// Whether it may hold an escape or a character reference.
+    pub(crate) fn has_escape(self) -> bool {
+        self.signs & ESCAPE != 0
+    }
+
+    /// Whether it holds a `)`.
+    pub(crate) fn has_parenthesis(self) -> bool {
+        self.signs & PARENTHESIS != 0
+    }
 }
 
 /// Finds the marks of one text. It is fast when asked in rising order.
@@ -86,21 +120,13 @@ impl<'a> Marks<'a> {
     /// Reads to the end of the line that holds `from`.
     #[inline(always)]
     pub(crate) fn rest(&mut self, from: usize) -> Rest {
-        let (mut has_bracket, mut has_slashes, mut has_escape) = (false, false, false);
+        let mut signs = 0;
         let (mut at, mut byte) = self.next(from);
         while !is_line_end(byte) {
-            has_bracket |= (byte == b'[') | (byte == b']') | (byte == b'<');
-            has_slashes |= byte == b'/';
-            has_escape |=
-                (byte == b'\\') | ((byte == b'&') & (byte_at(self.bytes, at + 1) != b' '));
+            signs |= SIGNS[usize::from(byte)];
             (at, byte) = self.next(at + 1);
         }
-        Rest {
-            end: at,
-            has_bracket,
-            has_slashes,
-            has_escape,
-        }
+        Rest { end: at, signs }
     }
 
     #[inline(never)]

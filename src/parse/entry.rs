@@ -35,9 +35,12 @@ impl<'a> Reader<'a> {
         rewritten: &mut Rewritten,
     ) -> (Option<Entry>, usize) {
         let text = self.text;
-        let (mut entry, notes);
+        let (mut entry, notes, rest);
         if byte_at(text.as_bytes(), line.content) == b'['
             && let Some((bracket, close, has_escape)) = self.plain_link(line.content)
+            && let after = self.marks.rest(close + 1)
+            // After a space, the `)` may stand in a title that a later one closes.
+            && !(after.has_parenthesis() && text[bracket..close].contains(' '))
         {
             let (name, url) = (trim(text, line.content + 1..bracket), bracket + 2..close);
             let link = line.content..close + 1;
@@ -54,28 +57,27 @@ impl<'a> Reader<'a> {
                 rewritten,
             );
             entry.is_plain = true;
-            notes = after_separator(text, close + 1);
+            (notes, rest) = (after_separator(text, close + 1), after);
         } else {
-            let rest = self.marks.rest(line.content);
-            let Some(head) = head::find(text, line, form, rest) else {
-                return (None, rest.end);
+            let whole = self.marks.rest(line.content);
+            let Some(head) = head::find(text, line, form, whole) else {
+                return (None, whole.end);
             };
-            notes = head.notes;
-            let has_escape = rest.has_escape || head.link.end > rest.end;
+            (notes, rest) = (head.notes, self.marks.rest(head.notes));
+            let has_escape = whole.has_escape() || head.link.end > whole.end;
             entry = self.record(line, head, has_escape, rewritten);
         }
-        let rest = self.marks.rest(notes);
         let (notes, end) = match text.as_bytes()[rest.end..] {
             [b'\n', b'-', b' ', ..] | [b'\n', b'\n', ..] => (notes, rest.end),
             _ if entry.form == EntryForm::BareLine => (notes, rest.end),
             _ => self.wrapped_lines(line, notes..rest.end),
         };
-        entry.is_plain &= !rest.has_bracket && end == rest.end;
+        entry.is_plain &= !rest.has_bracket() && end == rest.end;
         let last = trim_end(text, line.mark..end);
         entry.notes = self.text(
             notes.min(last)..last,
             Syntax::Prose,
-            rest.has_escape || end > rest.end,
+            rest.has_escape() || end > rest.end,
             rewritten,
         );
         (Some(entry), end)
@@ -111,8 +113,8 @@ impl<'a> Reader<'a> {
             _ => return None,
         };
         let close = self.closer(url, b')', &mut has_escape)?;
-        // Spaces within the URL are tolerated; one at its end calls for a closer look.
-        (bytes[close - 1] != b' ').then_some((bracket, close, has_escape))
+        // Spaces within the URL are tolerated; one at its end, or a quote, calls for a closer look.
+        (!matches!(bytes[close - 1], b' ' | b'"' | b'\'')).then_some((bracket, close, has_escape))
     }
 
     /// The first unescaped `closer`, unless a mark before it could change the link's reading.
@@ -121,10 +123,7 @@ impl<'a> Reader<'a> {
         let (mut at, mut byte) = self.marks.next(from);
         while byte != closer {
             let is_escape = byte == b'\\' || byte == b'&';
-            if !(is_escape
-                | (byte == b'/')
-                | ((closer == b']') & ((byte | 1 == b')') | (byte == b' '))))
-            {
+            if !(is_escape | (byte == b'/') | ((closer == b']') & (byte | 1 == b')'))) {
                 return None;
             }
             *has_escape |= is_escape;

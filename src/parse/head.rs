@@ -24,12 +24,12 @@ pub(super) struct Head {
 /// Finds the link or else the bare URL that makes `line` an entry. `form` is `Item` or `Line`.
 #[inline(always)]
 pub(super) fn find(text: &str, line: Line, form: EntryForm, rest: Rest) -> Option<Head> {
-    if rest.has_bracket
+    if rest.has_bracket()
         && let Some(head) = linked(text, line, form, rest.end)
     {
         return Some(head);
     }
-    rest.has_slashes
+    rest.has_slashes()
         .then(|| unlinked(text, line, form, rest.end))?
 }
 

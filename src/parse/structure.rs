@@ -139,7 +139,7 @@ impl Parser {
         let decoded = reader.text(
             name.clone(),
             Syntax::Prose,
-            rest.has_escape,
+            rest.has_escape(),
             &mut self.store.rewritten,
         );
         let heading = self.record(block, decoded, level);
@@ -155,7 +155,7 @@ impl Parser {
             text.len(),
             (text.len() / 16).max(256),
         );
-        if rest.has_bracket {
+        if rest.has_bracket() {
             let entry = reader.read_heading(line, name.end, &mut self.store.rewritten);
             self.push(text, entry, 0);
         }
