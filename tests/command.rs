@@ -242,6 +242,14 @@ fn a_folders_index_may_not_be_a_link_out_of_it() {
 }
 
 #[test]
+fn no_slip_overwrites_a_source() {
+    let root = scratch("slips", &[("no/llms.txt", "#A"), ("sv", "#B")]);
+    assert_eq!(run_in(&root, "fmt --check no sv").err.lines().count(), 2);
+    assert_eq!(run_in(&root, "html sv -o ./sv").code, 1);
+    assert_eq!(fs::read_to_string(root.join("sv")).unwrap(), "#B");
+}
+
+#[test]
 fn html_prints_the_preview() {
     let ran = run_in(&scratch("html", &[("a", GOOD)]), "html a");
     assert_eq!(

@@ -59,6 +59,9 @@ fn faults_are_marked_and_mended() {
         "[Kites](a.md) are light.",
         "•\u{A0}[A](a.md)\n-[B](b.md)\n1.\t[C](c.md)",
         "### [A](a.md)",
+        "- [Guide][g]\n\n[g]: https://example.com/g",
+        "- [A](www.example.com/a)\n- [B](www.md)",
+        "- [A](a.md) -5 degrees",
         "- **[A](a.md):** one\n- _[B](b.md)_ – two\n- [C](c.md), three",
         "# Optional\n- [A](a.md)\n##Blog",
         "<!-- open\n~~~ open",
@@ -108,6 +111,21 @@ fn a_file_in_the_specs_form_has_no_finding() {
 }
 
 #[test]
+fn only_equal_urls_are_duplicates() {
+    let end = "/a-long-ending-that-all-of-them-share.md";
+    let doc = in_section(
+        &["/1", "/2", "/3", "/2", "/1", "/1"]
+            .map(|start| format!("- [A](/docs/v{start}{end})"))
+            .join("\n"),
+    );
+    let duplicates = lint::lint(&doc)
+        .into_iter()
+        .filter(|found| found.code() == Code::DuplicateUrl);
+    let repeats = doc.entries().skip(3).map(|entry| entry.url_span());
+    assert!(duplicates.map(|found| found.span()).eq(repeats));
+}
+
+#[test]
 fn lighthouse_counts_utf16_units() {
     let fails = |kites: usize| {
         let doc = parse_lenient(format!("# {}\n[a](bc)", "🪁".repeat(kites))).unwrap();
@@ -121,7 +139,7 @@ fn lighthouse_counts_utf16_units() {
 #[test]
 fn fixing_skips_guesses_and_ignored_rules() {
     let doc = in_section("[A](http://example.com/a) - x\n- B: https://example.com/b\n- [C](/c");
-    let fixed = lint::fix(doc, &Config::default().ignore(Code::BareUrl));
+    let fixed = lint::fix(doc, &Config::new().ignore(Code::BareUrl));
     assert_eq!(
         fixed,
         in_section("- [A](http://example.com/a): x\n- B: https://example.com/b\n- [C](/c")

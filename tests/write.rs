@@ -35,7 +35,7 @@ fn prose_code_and_comments_stay() {
     for text in [
         "",
         "---\nkey: v\n---\n\n# T\n# note\n\n> S\n\nOne  \n\n\n###two\n* three\n\n## S\n\n```\n##x\n\n\n*  [A](a)\n```\n<!--  c  -->\n",
-        "# T\n\n## S\n\n1. Open [the page](a) now.\n- [B](b), then go\n\n[Kites](c) are light.\nSite: https://example.com\n",
+        "# T\n\n## S\n\n1. Open [the page](a) now.\n2. [D](d)\n- [B](b), then go\n\n[Kites](c) are light.\nSite: https://example.com\n",
         "# T\n\n# Optional\n\n- [A](a)\n\n## C # #\n",
         "<html>\n#T",
     ] {

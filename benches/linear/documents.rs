@@ -35,7 +35,9 @@ const INLINE: [&str; 21] = [
 ];
 
 /// Repeated as they are.
-const LINES: [&str; 14] = [
+const LINES: [&str; 16] = [
+    "-|-\n```a\n",
+    "-|-\n<!-- >\n",
     "\n",
     "[\n",
     "- [a\n",
@@ -67,7 +69,7 @@ const ENTRY_POINTS: &[(&str, Work)] = &[
     }),
     ("lint", |doc| drop(black_box(lint::lint(doc)))),
     ("fix", |doc| {
-        drop(black_box(lint::fix(doc.clone(), &lint::Config::default())))
+        drop(black_box(lint::fix(doc.clone(), &lint::Config::new())))
     }),
     ("format", |doc| drop(black_box(write::format(doc)))),
     ("preview", |doc| drop(black_box(write::preview(doc)))),

@@ -56,7 +56,7 @@ impl<'a> FileEntry<'a> {
         self.doc.text(self.record.name)
     }
 
-    /// The URL as listed: never empty, perhaps relative, and not checked.
+    /// The URL, with escapes and references decoded: never empty, perhaps relative, and not checked.
     #[inline]
     pub fn url(self) -> &'a str {
         self.doc.text(self.record.url)

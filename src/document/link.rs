@@ -15,18 +15,29 @@ pub struct Link<'a> {
     name: Cow<'a, str>,
     url: Cow<'a, str>,
     span: Range<usize>,
+    name_span: Range<usize>,
     url_span: Range<usize>,
 }
 
-impl Link<'_> {
+impl<'a> Link<'a> {
     /// The link's text. For a bare URL it is the label, else the URL.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The URL as written: never empty, perhaps relative, and not checked.
+    /// The URL, with escapes and references decoded: never empty, perhaps relative, and not checked.
     pub fn url(&self) -> &str {
         &self.url
+    }
+
+    /// The [`url`](Self::url), for as long as the document lives.
+    pub fn into_url(self) -> Cow<'a, str> {
+        self.url
+    }
+
+    /// The span of the name.
+    pub fn name_span(&self) -> Range<usize> {
+        self.name_span.clone()
     }
 
     /// The span of the whole link.
@@ -55,6 +66,7 @@ pub(super) fn all(doc: &LlmsTxt) -> Vec<Link<'_>> {
                 name,
                 url,
                 span,
+                name_span: entry.name_span(),
                 url_span: entry.url_span(),
             });
         }
@@ -76,8 +88,10 @@ fn add_inline<'a>(links: &mut Vec<Link<'a>>, text: &'a str, range: Range<usize>)
             LinkKind::Auto => Cow::Borrowed(&text[range]),
             _ => decode(&text[range], syntax),
         };
+        let name_span = trim(text, found.name);
         links.push(Link {
-            name: read(trim(text, found.name), Syntax::Prose),
+            name: read(name_span.clone(), Syntax::Prose),
+            name_span,
             url: read(found.url.clone(), Syntax::Url),
             span: found.span,
             url_span: found.url,

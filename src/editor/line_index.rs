@@ -1,5 +1,6 @@
 //! Byte offsets to lines and columns, and back.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::markdown::scan::{line_end, next_line};
@@ -40,7 +41,7 @@ pub struct Position {
 /// ```
 #[derive(Clone, Debug)]
 pub struct LineIndex<'a> {
-    text: &'a str,
+    text: Cow<'a, str>,
     encoding: Encoding,
     line_starts: Vec<usize>,
     /// The units before each multiple of `STRIDE`.
@@ -48,8 +49,10 @@ pub struct LineIndex<'a> {
 }
 
 impl<'a> LineIndex<'a> {
-    /// Indexes `text`, with columns in `encoding`.
-    pub fn new(text: &'a str, encoding: Encoding) -> Self {
+    /// Indexes `text`, with columns in `encoding`. Given a `String`, the index borrows nothing, and
+    /// can be kept beside its document.
+    pub fn new(text: impl Into<Cow<'a, str>>, encoding: Encoding) -> Self {
+        let text = text.into();
         let bytes = text.as_bytes();
         let after = |&start: &usize| {
             Some(line_end(bytes, start))

@@ -126,16 +126,28 @@ impl Code {
     }
 }
 
-/// No [`Code`] has the name that was parsed.
+/// No [`Code`] or [`Severity`] has the name that was parsed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct UnknownCode(String);
+pub struct UnknownName(&'static str, String);
 
 impl FromStr for Code {
-    type Err = UnknownCode;
+    type Err = UnknownName;
 
-    fn from_str(name: &str) -> Result<Code, UnknownCode> {
+    fn from_str(name: &str) -> Result<Code, UnknownName> {
         let code = Code::ALL.iter().find(|code| code.name() == name);
-        code.copied().ok_or_else(|| UnknownCode(name.to_owned()))
+        code.copied()
+            .ok_or_else(|| UnknownName("lint rule", name.to_owned()))
+    }
+}
+
+/// Reads `info`, `warning` or `error`, as [`Display`](fmt::Display) writes them.
+impl FromStr for Severity {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Severity, UnknownName> {
+        let mut all = [Severity::Info, Severity::Warning, Severity::Error].into_iter();
+        all.find(|it| it.to_string() == name)
+            .ok_or_else(|| UnknownName("severity", name.to_owned()))
     }
 }
 
@@ -155,13 +167,13 @@ impl fmt::Display for Severity {
     }
 }
 
-impl fmt::Display for UnknownCode {
+impl fmt::Display for UnknownName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "no lint rule is called {:?}", self.0)
+        write!(f, "no {} is called {:?}", self.0, self.1)
     }
 }
 
-impl std::error::Error for UnknownCode {}
+impl std::error::Error for UnknownName {}
 
 #[cfg(test)]
 mod tests {
@@ -195,6 +207,7 @@ mod tests {
             );
             assert!(!reports(code, good), "{code}: {good}");
             assert_eq!(code.name().parse(), Ok(code));
+            assert_eq!(code.severity().to_string().parse(), Ok(code.severity()));
         }
     }
 }

@@ -69,7 +69,7 @@ impl Diagnostic {
 /// ```
 /// use llms_txt::lint::{Code, Config, Severity, lint};
 ///
-/// let config = Config::default().ignore(Code::Lighthouse).severity(Code::MissingSummary, Severity::Error);
+/// let config = Config::new().ignore(Code::Lighthouse).severity(Code::MissingSummary, Severity::Error);
 /// let findings = config.apply(lint(&llms_txt::parse("# Kites")?));
 /// assert_eq!((findings.len(), findings[0].severity()), (1, Severity::Error));
 /// # Ok::<(), llms_txt::ParseError>(())
@@ -81,6 +81,11 @@ pub struct Config {
 }
 
 impl Config {
+    /// Every rule at its default severity.
+    pub fn new() -> Config {
+        Config::default()
+    }
+
     /// Drops the findings of `code`.
     pub fn ignore(mut self, code: Code) -> Config {
         self.changes.insert(code, None);

@@ -1,7 +1,6 @@
 //! Rules about how entries are written.
 
-use std::collections::HashSet;
-
+use super::seen::Seen;
 use super::{Code, Diagnostic, Fix, links};
 use crate::markdown::scan::{byte_at, line_end};
 use crate::write::escape;
@@ -9,7 +8,7 @@ use crate::write::form::{self, Gap};
 use crate::{EntryForm, FileEntry, LlmsTxt};
 
 pub(super) fn check(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
-    let mut urls = HashSet::with_capacity(doc.entries().len());
+    let mut urls = Seen::new(doc.entries().len());
     let mut origin = None;
     for entry in doc.entries() {
         if entry.form().is_bare() {
@@ -105,6 +104,11 @@ const ADD_BULLET: &str = "Start with `- `";
 
 fn bare_url(doc: &LlmsTxt, entry: FileEntry<'_>) -> Diagnostic {
     let (span, bytes) = (entry.span(), doc.source().as_bytes());
+    if entry.form() == EntryForm::BareLine && bytes[span.start] == b'[' {
+        // Rewriting a definition would break the `[name][label]` that refer to it.
+        let message = "tools for llms.txt do not read reference links; write `[name](url)` where this is used";
+        return Diagnostic::new(Code::BareUrl, entry.link_span(), message);
+    }
     let end = line_end(bytes, entry.link_span().end)
         .min(entry.notes_span().map_or(span.end, |notes| notes.start));
     let bullet = if entry.form() == EntryForm::BareLine {

@@ -144,7 +144,7 @@ fn lighthouse(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
     let lacks = [
         (has_title, "a line that starts with `# `"),
         (has_link, "a `[name](url)` link"),
-        (is_long, "50 characters"),
+        (is_long, "50 characters or more"),
     ];
     let lacks: Vec<_> = lacks
         .iter()
@@ -153,8 +153,8 @@ fn lighthouse(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
         .collect();
     if !lacks.is_empty() {
         let message = format!(
-            "Chrome's Lighthouse audit fails without {}",
-            lacks.join(" and ")
+            "Chrome's Lighthouse audit fails; it needs: {}",
+            lacks.join(", ")
         );
         found.push(Diagnostic::new(Code::Lighthouse, first_line(doc), message));
     }

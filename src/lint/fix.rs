@@ -11,6 +11,7 @@ const MOST_ROUNDS: usize = 8;
 
 /// Puts `text` in the place of `span`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Edit {
     /// The bytes of the source to replace. It is empty for an insertion.
     pub span: Range<usize>,

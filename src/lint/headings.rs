@@ -1,7 +1,6 @@
 //! Rules about headings and sections.
 
-use std::collections::HashSet;
-
+use super::seen::Seen;
 use super::{Code, Diagnostic, Fix};
 use crate::document::store::Heading;
 use crate::markdown::blocks::Blocks;
@@ -27,7 +26,7 @@ pub(super) fn check(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
             ));
         }
     }
-    let mut names = HashSet::with_capacity(doc.all_sections().len());
+    let mut names = Seen::new(doc.all_sections().len());
     for section in doc.all_sections() {
         let span = section.heading().span.range();
         match section.name() {

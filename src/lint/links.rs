@@ -116,6 +116,18 @@ fn url_error(url: &str, checked: Result<(), UrlError>, span: Range<usize>) -> Op
         Err(UrlError::Relative) if ["http//", "https//"].iter().any(has) => {
             (Code::InvalidUrl, "the scheme lacks its `:`; add it".into())
         }
+        Err(UrlError::Relative)
+            if url.strip_prefix("www.").is_some_and(|rest| {
+                rest.split('/')
+                    .next()
+                    .is_some_and(|host| host.contains('.') && !host.ends_with(".md"))
+            }) =>
+        {
+            (
+                Code::InvalidUrl,
+                "without a scheme this is a path on the same site; add `https://`".into(),
+            )
+        }
         Ok(()) | Err(UrlError::Relative) => return None,
         Err(UrlError::UnsupportedScheme) => {
             // Browsers drop these characters from a URL.

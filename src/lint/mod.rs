@@ -23,8 +23,9 @@ mod file;
 mod fix;
 mod headings;
 mod links;
+mod seen;
 
-pub use code::{Code, Severity, UnknownCode};
+pub use code::{Code, Severity, UnknownName};
 pub use diagnostic::{Config, Diagnostic};
 pub use fix::{Edit, Fix, fix};
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::head::{self, after_separator};
+use super::link::{self, Head, after_separator};
 use crate::document::EntryForm;
 use crate::document::store::{Entry, Rewritten, Span, Text};
 use crate::markdown::decode::{Syntax, after_backslash};
@@ -46,7 +46,7 @@ impl<'a> Reader<'a> {
             let link = line.content..close + 1;
             entry = self.record(
                 line,
-                head::Head {
+                Head {
                     form,
                     link,
                     name,
@@ -60,7 +60,7 @@ impl<'a> Reader<'a> {
             (notes, rest) = (after_separator(text, close + 1), after);
         } else {
             let whole = self.marks.rest(line.content);
-            let Some(head) = head::find(text, line, form, whole) else {
+            let Some(head) = link::find(text, line, form, whole) else {
                 return (None, whole.end);
             };
             (notes, rest) = (head.notes, self.marks.rest(head.notes));
@@ -90,7 +90,7 @@ impl<'a> Reader<'a> {
         end: usize,
         rewritten: &mut Rewritten,
     ) -> Option<Entry> {
-        let head = head::linked(&self.text[..end], line, EntryForm::Heading, end)?;
+        let head = link::linked(&self.text[..end], line, EntryForm::Heading, end)?;
         let notes = head.notes..end;
         let entry = self.record(line, head, true, rewritten);
         Some(Entry {
@@ -152,7 +152,7 @@ impl<'a> Reader<'a> {
             let is_indented = line.kind == Kind::Item && next.indent(text) > line.indent(text);
             if !is_indented
                 && next.kind == Kind::Text
-                && head::find(text, next, EntryForm::Line, rest).is_some()
+                && link::find(text, next, EntryForm::Line, rest).is_some()
             {
                 return (start, end);
             }
@@ -167,7 +167,7 @@ impl<'a> Reader<'a> {
     fn record(
         &mut self,
         line: Line,
-        head: head::Head,
+        head: Head,
         has_escape: bool,
         rewritten: &mut Rewritten,
     ) -> Entry {

@@ -3,9 +3,9 @@
 mod bare;
 mod entry;
 mod error;
-mod head;
-mod header;
+mod link;
 mod structure;
+mod title;
 
 pub use error::{ParseError, ParseErrorKind};
 

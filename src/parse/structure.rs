@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::entry::Reader;
-use super::header::{self, Title};
+use super::title::{self, Title};
 use crate::document::EntryForm;
 use crate::document::store::{self, Entry, Heading, Span, Store, Text};
 use crate::markdown::blocks::{self, Block, Blocks};
@@ -173,8 +173,8 @@ impl Parser {
         self.store.title = Some(self.record(title.block, name, 1));
         self.store.margin = title.block.line.indent(text);
         self.header_end = title.block.end;
-        let mut end = header::after_comment_lines(text, title.block.end);
-        if let Some((summary, quote)) = header::summary(text, end, &mut self.store.rewritten) {
+        let mut end = title::after_comment_lines(text, title.block.end);
+        if let Some((summary, quote)) = title::summary(text, end, &mut self.store.rewritten) {
             self.store.summary = summary;
             (self.header_end, end) = (quote.end, quote.end);
             self.store.quote = Span::new(quote);
@@ -239,10 +239,9 @@ fn table_end(text: &str, row: Line, end: usize) -> usize {
     if text[row.mark..].starts_with('|') {
         return end;
     }
-    Blocks::new(text, next_line(text.as_bytes(), end))
-        .take_while(|next| {
-            next.line.kind == Kind::Text && text[next.line.mark..next.end].contains('|')
-        })
+    let mut below = Blocks::new(text, next_line(text.as_bytes(), end));
+    std::iter::from_fn(|| below.next_if(|kind| kind == Kind::Text))
+        .take_while(|next| text[next.line.mark..next.end].contains('|'))
         .last()
         .map_or(end, |last| last.end)
 }

@@ -1,19 +1,22 @@
 //! The formatter.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::form::{self, Gap};
 use crate::document::store::Heading;
+use crate::markdown::blocks::Blocks;
 use crate::markdown::line::{Kind, Line};
 use crate::markdown::scan::{byte_at, is_line_end, line_end, next_line, skip};
 use crate::markdown::space::trim;
-use crate::{EntryForm, FileEntry, LlmsTxt, parse_lenient};
+use crate::{EntryForm, FileEntry, LlmsTxt, Section, parse_lenient};
 
 /// The source with its headings, bullets, separators and blank lines in the spec's form.
 ///
 /// Title, summary, details, sections and entries read as before, and formatting the result changes
 /// nothing. Prose, comments, code, front matter, the BOM and the kind of line end are kept. So are
-/// bare URLs, which [`lint::fix`](crate::lint::fix) turns into links, and sentences around a link.
+/// bare URLs, which [`lint::fix`](crate::lint::fix) turns into links, sentences around a link, and
+/// numbered steps.
 /// A source that is HTML, JSON or a robots.txt is returned as it is.
 ///
 /// ```
@@ -38,17 +41,36 @@ pub fn format(doc: &LlmsTxt) -> String {
         last: Role::Start,
     };
     let mut landmarks = landmarks(doc).into_iter().peekable();
-    for entry in doc
-        .entries()
-        .filter(|entry| entry.form() != EntryForm::Heading)
-    {
-        while let Some(landmark) = landmarks.next_if(|it| it.0 < entry.span().start) {
-            writer.landmark(landmark.1);
+    for section in doc.all_sections() {
+        let keeps_numbers = LazyCell::new(|| has_steps(doc, section));
+        for entry in section
+            .entries()
+            .filter(|entry| entry.form() != EntryForm::Heading)
+        {
+            while let Some(landmark) = landmarks.next_if(|it| it.0 < entry.span().start) {
+                writer.landmark(landmark.1);
+            }
+            writer.entry(
+                entry,
+                source.as_bytes()[entry.span().start].is_ascii_digit() && *keeps_numbers,
+            );
         }
-        writer.entry(entry);
     }
     landmarks.for_each(|landmark| writer.landmark(landmark.1));
     writer.finish()
+}
+
+/// Whether a numbered item is more than a link, like `1. Open [the page](…)`. The section's numbers
+/// are then part of its prose.
+fn has_steps(doc: &LlmsTxt, section: Section<'_>) -> bool {
+    let (text, span) = (doc.source(), section.span());
+    let mut numbered = Blocks::new(&text[..span.end], span.start)
+        .map(|block| block.line)
+        .filter(|line| line.kind == Kind::Item && text.as_bytes()[line.mark].is_ascii_digit());
+    numbered.any(|line| {
+        doc.entry_at(line.mark)
+            .is_none_or(|entry| entry.form() == EntryForm::Item && entry.label().is_some())
+    })
 }
 
 /// A file that is indented as a whole, without that indentation, if it then reads the same.
@@ -154,7 +176,7 @@ impl Writer<'_> {
         }
     }
 
-    fn entry(&mut self, entry: FileEntry<'_>) {
+    fn entry(&mut self, entry: FileEntry<'_>, keeps_number: bool) {
         let (source, mut span) = (self.doc.source(), entry.span());
         // Rare spaces stay: without its no-break space, a wrapped `#` would be a heading.
         let blanks_end = skip(source.as_bytes(), span.end, |byte| {
@@ -165,10 +187,7 @@ impl Writer<'_> {
         }
         let content = entry.line().content;
         let keeps_form = match entry.form() {
-            // The number of a step such as `1. Open [the page](…)` is part of its prose.
-            EntryForm::Item | EntryForm::BareItem => {
-                source.as_bytes()[span.start].is_ascii_digit() && entry.label().is_some()
-            }
+            EntryForm::Item | EntryForm::BareItem => keeps_number,
             EntryForm::Line => form::is_sentence(source, entry),
             _ => true,
         };

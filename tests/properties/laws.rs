@@ -79,6 +79,8 @@ pub fn spans_are_sound(text: &str) {
                 .all(|entry| entry.section().span() == section.span())
         );
     }
+    doc.links()
+        .for_each(|link| assert_in_order(text, 0..link.span().end, [link.name_span()]));
     let mut links = doc.links();
     for entry in doc.entries() {
         assert_in_order(
@@ -264,7 +266,7 @@ pub fn fixes_mend(text: &str, most: usize) {
             }
         }
     }
-    let fixed = lint::fix(doc.clone(), &Config::default());
+    let fixed = lint::fix(doc.clone(), &Config::new());
     assert_eq!(meaning(&fixed), meaning(&doc), "{text:?}");
     assert_keeps_prose(&doc, fixed.source());
 }

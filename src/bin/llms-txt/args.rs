@@ -5,6 +5,10 @@ use std::str::FromStr;
 
 use crate::failure::{Failure, Outcome};
 
+/// The one switch that `llms_txt2ctx` writes with a word after it. Any other would swallow a folder
+/// called `no`.
+const WITH_WORD: &str = "optional";
+
 pub struct Command {
     pub name: &'static str,
     /// Their names. The last may end in `...`, for one or more.
@@ -21,7 +25,7 @@ pub struct Flag {
     /// Without dashes in front. On the command line, `_` may stand for a `-` in it.
     pub name: &'static str,
     pub short: Option<&'static str>,
-    /// The name of its value. A switch has none, but may be followed by a word such as `false`.
+    /// The name of its value. A switch has none, but may be written `--name=false`.
     pub value: Option<&'static str>,
     pub help: &'static str,
 }
@@ -85,7 +89,11 @@ impl Args {
                             .ok_or(format!("{name} needs a value: {value}")),
                         None => Some(
                             attached
-                                .or_else(|| words.next_if(|next| truth(next).is_some()))
+                                .or_else(|| {
+                                    words.next_if(|next| {
+                                        flag.name == WITH_WORD && truth(next).is_some()
+                                    })
+                                })
                                 .unwrap_or("true".into()),
                         )
                         .filter(|value| truth(value).is_some())

@@ -26,11 +26,12 @@ impl Failure {
         Failure::Failed(format!("{subject}: {error}"))
     }
 
-    /// Prints the message, and gives the exit code.
-    pub fn report(self) -> ExitCode {
+    /// Prints the message, and gives the exit code. `command` is the one that was run, if any.
+    pub fn report(self, command: Option<&str>) -> ExitCode {
         match self {
             Failure::Usage(message) => {
-                say(format_args!("{message}; see `llms-txt --help`"));
+                let command = command.map(|name| format!("{name} ")).unwrap_or_default();
+                say(format_args!("{message}; see `llms-txt {command}--help`"));
                 return ExitCode::from(2);
             }
             Failure::Failed(message) => say(message),

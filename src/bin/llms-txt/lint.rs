@@ -60,7 +60,7 @@ fn rules() -> String {
 
 fn run(args: &Args) -> Outcome {
     let format = args.get(&FORMAT)?.unwrap_or(Format::Text);
-    let mut config = Config::default();
+    let mut config = Config::new();
     for name in args
         .all::<String>(&IGNORE)?
         .iter()

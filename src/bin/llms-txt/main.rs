@@ -33,7 +33,12 @@ const COMMANDS: &[Command] = &[
 ];
 
 fn main() -> ExitCode {
-    run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    let name = std::env::args_os().nth(1).unwrap_or_default();
+    let command = COMMANDS
+        .iter()
+        .map(|command| command.name)
+        .find(|&known| name == known);
+    run().map_or_else(|failure| failure.report(command), |()| ExitCode::SUCCESS)
 }
 
 fn run() -> Outcome {

@@ -1,5 +1,6 @@
 //! Writes results to standard output, or replaces a file in one step.
 
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -16,9 +17,25 @@ pub const OUTPUT: Flag = Flag {
 /// Writes to the file that `--output` names, else to standard output.
 pub fn emit(args: &Args, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
     match args.value(&OUTPUT).filter(|&path| path != "-") {
+        Some(path)
+            if args
+                .operands
+                .iter()
+                .any(|operand| is_same_file(operand, path)) =>
+        {
+            Err(Failure::about(
+                path.display(),
+                "the output would replace the source",
+            ))
+        }
         Some(path) => replace(Path::new(path), write),
         None => to_stdout(write),
     }
+}
+
+fn is_same_file(one: &OsStr, other: &OsStr) -> bool {
+    fs::canonicalize(one)
+        .is_ok_and(|one| one.is_file() && fs::canonicalize(other).is_ok_and(|other| one == other))
 }
 
 pub fn print(text: impl Display) -> Outcome {

@@ -1,5 +1,6 @@
 //! Findings as text, JSON or GitHub annotations.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::str::FromStr;
@@ -10,6 +11,7 @@ use llms_txt::write::JsonString;
 
 use crate::failure::printable;
 use crate::input::Input;
+use crate::online::explain;
 
 /// Of one rule in one file, text shows so many findings.
 const MOST_ALIKE: usize = 10;
@@ -124,9 +126,18 @@ pub fn totals(reports: &[Report]) -> Option<String> {
     ))
 }
 
+/// The link check names the library's settings, and the command has flags for them.
+fn message(found: &Diagnostic) -> Cow<'_, str> {
+    match found.code() {
+        Code::BrokenLink | Code::UnverifiedLink => explain(found.message()).into(),
+        _ => found.message().into(),
+    }
+}
+
 fn json(out: &mut dyn Write, before: &str, file: &File<'_>, found: &Diagnostic) -> io::Result<()> {
     let (line, column) = file.place(found.span().start);
-    let [name, message] = [file.name, found.message()].map(JsonString::from);
+    let message = message(found);
+    let [name, message] = [file.name, &message].map(JsonString::from);
     let (code, severity) = (found.code(), found.severity());
     write!(
         out,
@@ -162,7 +173,7 @@ fn github(out: &mut dyn Write, file: &File<'_>, found: &Diagnostic) -> io::Resul
         out,
         "::{level} file={name},line={line},{extent},title={}::{}",
         found.code(),
-        data(found.message())
+        data(&message(found))
     )
 }
 
@@ -183,7 +194,7 @@ fn text(out: &mut dyn Write, file: &File<'_>, all: &[Diagnostic], style: Style) 
         };
         let (line, column) = file.place(found.span().start);
         let (severity, code, message) =
-            (found.severity(), found.code(), printable(found.message()));
+            (found.severity(), found.code(), printable(&message(found)));
         let [before, within, after] = excerpt(file, line - 1, found);
         writeln!(
             out,

@@ -157,7 +157,8 @@ fn after_link(text: &str, before: Range<usize>, end: usize) -> usize {
     }
 }
 
-/// Skips spaces, one of `:`, `：`, `-`, `–` and `—`, and more spaces.
+/// Skips spaces, one of `:`, `：`, `-`, `--`, `–` and `—`, and more spaces. The hyphen of `-5`,
+/// `--force` or `->` is part of the notes.
 #[inline(always)]
 pub(super) fn after_separator(text: &str, at: usize) -> usize {
     match text.as_bytes()[at..] {
@@ -165,7 +166,11 @@ pub(super) fn after_separator(text: &str, at: usize) -> usize {
         [b'\n', ..] => at,
         _ => {
             let at = skip_space(text, at);
-            let rest = text[at..].strip_prefix(SEPARATORS);
+            let rest = match text.as_bytes()[at..] {
+                [b'-', b'-', b' ', ..] => Some(&text[at + 2..]),
+                [b'-', b'-' | b'>' | b'0'..=b'9', ..] => None,
+                _ => text[at..].strip_prefix(SEPARATORS),
+            };
             rest.map_or(at, |rest| skip_space(text, text.len() - rest.len()))
         }
     }
