@@ -9,7 +9,8 @@ pub(crate) struct Head {
     pub(crate) base: Option<String>,
     /// Every `<link>` with a `rel` and an `href`, in order.
     pub(crate) links: Vec<Link>,
-    /// The target of the first meta refresh that is a redirect.
+    /// The target of the first meta refresh that is a redirect. One in `<noscript>` is none if
+    /// the page has text of its own.
     pub(crate) refresh: Option<String>,
 }
 
@@ -26,18 +27,27 @@ pub(crate) struct Link {
 /// A later refresh ends a session or reloads the news; the page has not moved.
 const LONGEST_REDIRECT_DELAY: u32 = 10;
 
+/// A page that only says where it has moved has at most this much text.
+const LONGEST_NOTICE: usize = 200;
+
 /// Reads the whole page, since frameworks that stream it put these elements into the body.
 pub(crate) fn head(html: &str) -> Head {
     let mut head = Head::default();
     let mut templates = 0_usize;
+    let (mut in_noscript, mut without_scripts) = (false, None);
     for token in Tokens::new(html) {
         match token {
             Token::Start(tag) if tag.is("template") => templates += 1,
             Token::End(name) if name.eq_ignore_ascii_case("template") => {
                 templates = templates.saturating_sub(1);
             }
+            Token::End(name) if name.eq_ignore_ascii_case("noscript") => in_noscript = false,
             Token::Start(tag) if templates == 0 => {
-                if tag.is("link") {
+                if tag.is("noscript") {
+                    in_noscript = true;
+                } else if tag.is("meta") && in_noscript {
+                    without_scripts = without_scripts.or_else(|| refresh(&tag));
+                } else if tag.is("link") {
                     head.links.extend(link(&tag));
                 } else if tag.is("base") && head.base.is_none() {
                     head.base = trimmed(&tag, "href");
@@ -48,7 +58,31 @@ pub(crate) fn head(html: &str) -> Head {
             _ => {}
         }
     }
+    if head.refresh.is_none() {
+        head.refresh = without_scripts.filter(|target| only_leads_to(html, target));
+    }
     head
+}
+
+/// Whether a page shows no text, or just a notice with a link to `target`.
+fn only_leads_to(html: &str, target: &str) -> bool {
+    let is_unseen = |name: &str| {
+        let mut unseen = ["noscript", "title", "template"].iter();
+        unseen.any(|unseen| name.eq_ignore_ascii_case(unseen))
+    };
+    let (mut unseen, mut text, mut linked) = (0_usize, 0, false);
+    for token in Tokens::new(html) {
+        match token {
+            Token::Start(tag) if is_unseen(tag.name) && !tag.self_closing => unseen += 1,
+            Token::End(name) if is_unseen(name) => unseen = unseen.saturating_sub(1),
+            Token::Start(tag) if tag.is("a") => {
+                linked |= trimmed(&tag, "href").is_some_and(|href| href == target);
+            }
+            Token::Text(words) if unseen == 0 => text += words.trim_ascii().len(),
+            _ => {}
+        }
+    }
+    text == 0 || (linked && text <= LONGEST_NOTICE)
 }
 
 fn trimmed(tag: &Tag, name: &str) -> Option<String> {
@@ -100,6 +134,28 @@ mod tests {
             href: "?a&b".into(),
         };
         assert_eq!(head.links, [link]);
+    }
+
+    #[test]
+    fn a_refresh_for_readers_without_scripts_leaves_no_real_page() {
+        let start =
+            "<title>T</title><noscript><meta http-equiv=refresh content='0;url=/a'>No.</noscript>";
+        for (body, target) in [
+            ("<p>Text", None),
+            (
+                "<p>Text<meta http-equiv=refresh content='0;/b'>",
+                Some("/b"),
+            ),
+            ("<script>go()</script>", Some("/a")),
+            ("Moved <a href=/a>here</a>.", Some("/a")),
+            (&format!("<a href=/a>a</a>{}", "Text. ".repeat(50)), None),
+        ] {
+            assert_eq!(
+                head(&format!("{start}{body}")).refresh.as_deref(),
+                target,
+                "{body}"
+            );
+        }
     }
 
     #[test]
