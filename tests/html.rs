@@ -262,6 +262,69 @@ fn a_text_in_parts_is_kept_whole() {
 }
 
 #[test]
+fn headed_parts_belong_together() {
+    for page in [
+        "<nav>Drop</nav><h1>Keep1</h1><section><h2>a</h2>@Keep2@@a@@a@</section>\
+         <section><h2>b</h2><p>Keep3</section><section><h3>Keep4</h3></section><footer>Drop</footer>",
+        "<h1>Keep1</h1><div><h2>a</h2>@Keep2@@a@</div><div class=b><h2>Keep3</h2><p>Keep4</div>",
+        "<h1>Keep1</h1><section><h2>Keep2</h2><article>@Keep3@</article></section><section><h2>b</h2>Keep4</section>",
+    ] {
+        keeps(4, page);
+    }
+    keeps(
+        1,
+        "<section><h2>a</h2>@Keep1@</section><section><h2>Drop</h2><a href=a>Another story</a></section>",
+    );
+}
+
+#[test]
+fn comments_go_however_short_the_post() {
+    keeps(
+        2,
+        "<div><h1>Keep1</h1><p>Keep2</div><div id=comments><h2>Drop</h2>@Drop@@Drop@@Drop@@Drop@</div>",
+    );
+    keeps(
+        1,
+        "<h1>a</h1>@a@<div class='post comments-open'>@Keep1@@a@</div>",
+    );
+    keeps(
+        1,
+        "<div class=cookies>@Drop@</div><div class=post-and-comments>@Keep1@@a@</div>",
+    );
+}
+
+#[test]
+fn a_story_survives_what_stands_around_it() {
+    let story = "@Keep1@@a@@a@@Keep2@";
+    let lines = format!(
+        "Keep1 {} Keep2",
+        "A line of the story goes on.<br>".repeat(60)
+    );
+    for page in [
+        "<main><h1>a</h1><p>A teaser.</main><div>%</div>",
+        "<main><h1>a</h1></main><article>%</article>",
+        "<main>Loading</main><div>%</div>",
+        "<article><h1>a</h1>@a@</article><div>%</div>",
+        "<div>@a@</div><form>%</form><footer>@a@@a@@a@@a@</footer>",
+        "<div>@a@</div><div class=ad-margins>%</div><div hidden>@a@@a@@a@@a@</div>",
+        "<div aria-hidden=true>%</div><div role=dialog>@Drop@</div>",
+        "<noscript>%</noscript>",
+        "<table><tr><td><a href=a>a</a><td><font>%</table>",
+        "<div><a href=a>a<div>%</div></div><div class=a>@a@</div>",
+        "<header><nav><a href=a>a</a><div>%</div>",
+        "<div>@a@@a@@a@<div class=share>a<div>%</div></div><footer>@a@</footer>",
+        "<div class=a>%</div><div class=b>@a@@a@@a@@a@@a@@a@@a@@a@@a@@a@</div>",
+    ] {
+        keeps(2, &page.replace('%', story));
+        keeps(2, &page.replace('%', &lines));
+    }
+    keeps(
+        1,
+        "<main><h1>Keep1</h1></main><div class=consent>@Drop@@a@@a@@a@</div>",
+    );
+}
+
+#[test]
 fn a_page_without_text_gives_nothing() {
     let shell = "<title>App</title><noscript>Enable JavaScript.</noscript><div id=root><img src=a></div><script>a</script>";
     assert_eq!(html_to_markdown(shell, None), "");

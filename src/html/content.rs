@@ -2,13 +2,15 @@
 //!
 //! Lost text is worse than noise, so each rule that drops something has a case in which it yields.
 
-use super::hint::Hint;
+use super::hint::{Hint, is_plainly_comments};
 use super::kind::Kind;
-use super::size::{CODE, MAIN, MATH, SENTENCE, Size, TITLE, WORDS, measure, remeasure};
+use super::size::{CODE, HEADING, MAIN, MATH, SENTENCE, Size, TITLE, WORDS, measure, remeasure};
 use super::tree::{Node, children, descendants, visit};
 
 /// This much prose is a text of its own, whatever it is called.
 const PARAGRAPH: u32 = 200;
+/// This much could be all that the page has to say.
+const STORY: u32 = 5 * PARAGRAPH;
 
 /// Drops every node that is not content, and returns the sizes of what is left.
 pub(super) fn select(nodes: &mut [Node]) -> Vec<Size> {
@@ -16,7 +18,7 @@ pub(super) fn select(nodes: &mut [Node]) -> Vec<Size> {
     let page = drop_surroundings(nodes, &sizes);
     remeasure(nodes, &mut sizes);
     // If next to nothing is left of a long text, its names have misled us.
-    if sizes[0].prose < PARAGRAPH && page > 5 * PARAGRAPH {
+    if sizes[0].prose < page / 5 && page > STORY {
         for (node, size) in nodes.iter_mut().zip(&sizes) {
             node.dropped &=
                 node.hint != Hint::Doubtful || node.kind == Kind::Widget || size.is_mostly_links();
@@ -42,8 +44,9 @@ fn drop_surroundings(nodes: &mut [Node], sizes: &[Size]) -> u32 {
         .saturating_sub(comments.map(|at| sizes[at].prose).sum());
     // The outermost code element seen last.
     let mut code = None::<usize>;
-    // How much text has come in whole sentences.
-    let mut before = 0;
+    // How much text has been kept in whole sentences, and whether a paragraph has followed a title.
+    let (mut before, mut titled, mut posted) = (0, false, false);
+    let mut dropped_until = 0;
     for at in 1..nodes.len() {
         let (node, size) = (&nodes[at], &sizes[at]);
         code = code.filter(|&code| at < nodes[code].end());
@@ -61,10 +64,15 @@ fn drop_surroundings(nodes: &mut [Node], sizes: &[Size]) -> u32 {
             (Hint::Hidden, _) => !bulk && !size.holds(CODE | MATH),
             // Comments may outweigh the text, but they follow it.
             (Hint::Comments, _) => {
-                let is_text = before < PARAGRAPH && size.prose > sizes[0].prose / 2;
+                let follows = before >= PARAGRAPH
+                    || ((posted || before > 0) && is_plainly_comments(node.attributes()));
+                let is_text = !follows && size.prose > sizes[0].prose / 2;
                 !is_text && !size.holds(MAIN | TITLE)
             }
             (Hint::Chrome, _) if nodes[node.parent()].kind == Kind::Quote => false,
+            (Hint::Doubtful, _) if size.prose >= STORY.max(page / 4) && is_running_text(size) => {
+                false
+            }
             (Hint::Chrome | Hint::Doubtful | Hint::Aside | Hint::Header, _) => {
                 !bulk && !size.holds(CODE | MATH | TITLE)
             }
@@ -73,12 +81,24 @@ fn drop_surroundings(nodes: &mut [Node], sizes: &[Size]) -> u32 {
         if code.is_none() && matches!(node.kind, Kind::Pre | Kind::Code) {
             code = Some(at);
         }
-        if node.kind.is_block() && size.loose >= SENTENCE {
-            before += size.loose;
+        if unwanted {
+            dropped_until = dropped_until.max(node.end());
+        } else if at >= dropped_until && node.kind.is_block() {
+            before += if size.loose >= SENTENCE {
+                size.loose
+            } else {
+                0
+            };
+            titled |= node.kind == Kind::Heading(1);
+            posted |= titled && node.kind == Kind::Paragraph && size.loose > 0;
         }
         nodes[at].dropped |= unwanted;
     }
     page
+}
+
+fn is_running_text(size: &Size) -> bool {
+    size.linked <= size.text / 8
 }
 
 /// Whether a button is the heading or question that unfolds a text, or a word of a sentence.
@@ -101,7 +121,8 @@ fn declared(nodes: &[Node], sizes: &[Size]) -> Option<usize> {
     let main = outermost(Hint::Main, 0).max_by_key(|&at| sizes[at].text);
     let mut found = main.filter(|&main| {
         let size = &sizes[main];
-        size.holds(TITLE) || (size.text > 0 && size.prose >= sizes[0].prose / 3)
+        (size.holds(TITLE) && !only_introduces(nodes, sizes, main))
+            || (size.text > 0 && size.prose >= sizes[0].prose / 3)
     });
     // An article may mark its body; one more level is a quotation or an embedded post.
     for _ in 0..2 {
@@ -119,12 +140,49 @@ fn declared(nodes: &[Node], sizes: &[Size]) -> Option<usize> {
         if prose <= sizes[within].prose / share
             || !articles().all(alone)
             || leaves_code(nodes, within, best)
+            || (!sizes[best].holds(TITLE) && is_in_one_part(nodes, sizes, within, best))
         {
             break;
         }
         found = Some(best);
     }
     found
+}
+
+/// An element and those around it, short of `outer`.
+fn outward(nodes: &[Node], inner: usize, outer: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(inner), |&at| Some(nodes[at].parent()))
+        .take_while(move |&at| at > outer)
+}
+
+/// Whether a far longer text, which nothing marks as surroundings, follows `main`.
+fn only_introduces(nodes: &[Node], sizes: &[Size], main: usize) -> bool {
+    let least = STORY.max(4 * sizes[main].text);
+    sizes[0].prose >= least && {
+        let text = core(nodes, sizes, 0);
+        let unmarked = |at: usize| matches!(nodes[at].hint, Hint::None | Hint::Article);
+        sizes[text].prose >= least
+            && text >= nodes[main].end()
+            && outward(nodes, text, 0).all(unmarked)
+    }
+}
+
+/// Whether `inner` lies in one of several headed parts of `outer`.
+fn is_in_one_part(nodes: &[Node], sizes: &[Size], outer: usize, inner: usize) -> bool {
+    outward(nodes, nodes[inner].parent(), outer).any(|part| {
+        children(nodes, nodes[part].parent())
+            .any(|at| at != part && is_next_part(nodes, sizes, part, at))
+    })
+}
+
+/// Whether `other` is, like its sibling `part`, a part of the text under a heading of its own.
+fn is_next_part(nodes: &[Node], sizes: &[Size], part: usize, other: usize) -> bool {
+    let (kind, level, size) = (nodes[part].kind, sizes[part].opening, &sizes[other]);
+    let alike = match kind {
+        Kind::Section => size.holds(HEADING) && sizes[part].holds(HEADING),
+        _ => level > 1 && size.opening == level,
+    };
+    alike && nodes[other].kind == kind && !size.is_mostly_links()
 }
 
 fn leaves_code(nodes: &[Node], outer: usize, inner: usize) -> bool {
@@ -147,6 +205,8 @@ fn core(nodes: &[Node], sizes: &[Size], mut outer: usize) -> usize {
         let continues = |at: usize| {
             let (node, size) = (&nodes[at], &sizes[at]);
             size.holds(CODE)
+                || is_next_part(nodes, sizes, inner, at)
+                || (size.prose >= (3 * PARAGRAPH).max(prose / 8) && is_running_text(size))
                 || match node.kind {
                     Kind::Heading(level) => size.text > 0 && (level > 1 || at > inner),
                     Kind::Paragraph | Kind::Quote => size.prose >= PARAGRAPH / 2,
@@ -185,7 +245,7 @@ fn restore_asides(nodes: &mut [Node], sizes: &[Size], core: usize) {
         let amid = at < last_prose;
         let restored = match nodes[at].hint {
             Hint::Aside => (amid || declared) && size.linked <= size.text / 3,
-            Hint::Doubtful => amid && size.prose >= PARAGRAPH && size.linked <= size.text / 8,
+            Hint::Doubtful => amid && size.prose >= PARAGRAPH && is_running_text(size),
             _ => false,
         };
         nodes[at].dropped &= !restored || nodes[at].kind == Kind::Widget;

@@ -83,6 +83,21 @@ pub(super) fn hint(name: &[u8], kind: Kind, attributes: Attributes) -> Hint {
     hint
 }
 
+/// Whether an element is called `comments`, `comment-list` or the like, and nothing besides.
+pub(super) fn is_plainly_comments(attributes: Attributes) -> bool {
+    let names = ["id", "class"]
+        .into_iter()
+        .filter_map(|name| attributes.raw(name));
+    let mut rests = names.filter_map(|name| name.strip_prefix("comment"));
+    rests.any(|rest| {
+        let last = rest.rsplit(['-', '_']).next().unwrap_or(rest);
+        matches!(
+            last,
+            "s" | "list" | "area" | "section" | "thread" | "container"
+        )
+    })
+}
+
 fn by_role(role: &str) -> Hint {
     match role {
         "main" => Hint::Main,
@@ -171,6 +186,14 @@ fn by_words(name: &str) -> Hint {
                 if after_comment =>
             {
                 Hint::Comments
+            }
+            // `comments-open` and `allow-comments` are said of the post.
+            b"open" | b"closed" | b"enabled" | b"disabled" | b"allowed" | b"allow" => {
+                return if hint == Hint::Comments {
+                    Hint::None
+                } else {
+                    hint
+                };
             }
             b"ad" if capitals > 0 || rest.first().is_some_and(u8::is_ascii_digit) => Hint::None,
             _ => by_word(word),

@@ -8,6 +8,8 @@ use super::tree::Node;
 pub(super) const SENTENCE: u32 = 50;
 /// A cell with more is a column of the page.
 const LARGEST_CELL: u32 = 1500;
+/// A link with more has lost its end tag.
+const LONGEST_LINK: u32 = 1000;
 
 pub(super) const TITLE: u16 = 1;
 pub(super) const HEADING: u16 = 1 << 1;
@@ -35,6 +37,8 @@ pub(super) struct Size {
     pub(super) prose: u32,
     /// Unlinked text that is in no block below this node.
     pub(super) loose: u32,
+    /// The level of the heading that the text opens with, or 0.
+    pub(super) opening: u8,
     holds: u16,
 }
 
@@ -77,12 +81,14 @@ impl Size {
     #[inline]
     fn finish(&mut self, node: &Node) {
         match node.kind {
-            Kind::Link => {
+            Kind::Link if self.text <= LONGEST_LINK => {
                 (self.linked, self.prose, self.loose) = (self.text, 0, 0);
                 self.holds |= LINK;
             }
-            Kind::Heading(1) if self.text > 0 => self.holds |= TITLE | HEADING,
-            Kind::Heading(_) if self.text > 0 => self.holds |= HEADING,
+            Kind::Heading(level) if self.text > 0 => {
+                self.opening = level;
+                self.holds |= if level == 1 { TITLE | HEADING } else { HEADING };
+            }
             Kind::Pre if self.text > 0 => self.holds |= CODE,
             Kind::Math => self.holds |= MATH,
             Kind::Cell if self.text > LARGEST_CELL => self.holds |= CELL | LARGE_CELL,
@@ -150,6 +156,9 @@ fn add_up(nodes: &[Node], sizes: &mut [Size]) {
         let parent = &mut sizes[node.parent()];
         if node.kind.is_cell() && parent.holds(CELL) {
             parent.holds |= COLUMNS;
+        }
+        if child.text > 0 {
+            parent.opening = child.opening;
         }
         parent.text += child.text;
         parent.linked += child.linked;
