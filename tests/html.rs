@@ -325,6 +325,49 @@ fn a_story_survives_what_stands_around_it() {
 }
 
 #[test]
+fn a_cell_without_text_names_its_icon() {
+    check(
+        "<table><tr><th><svg aria-label=Yes></svg><th><svg><style>a</style><title>No</title></svg>\
+         <th><i></i><span class=sr-only>Some</span><th>a<svg aria-label=b></svg><th><input type=checkbox checked></table>",
+        "| Yes | No | Some | a | \\[x] |\n| --- | --- | --- | --- | --- |",
+    );
+}
+
+#[test]
+fn a_tab_stands_before_its_panel() {
+    let tabs = "<div><button role=tab>npm</button> <button role=tab>yarn</button></div>";
+    check(
+        &format!(
+            "{tabs}<div role=tabpanel><pre>a</pre></div> <div role=tabpanel hidden><pre>b</pre></div>"
+        ),
+        "npm\n\n```\na\n```\n\nyarn\n\n```\nb\n```",
+    );
+    check(
+        &format!("{tabs}<div role=tabpanel>a</div>"),
+        "npm\n\nyarn\n\na",
+    );
+    check(
+        &format!(
+            "<ul class=nav><li><a role=tab href=#a>A</a><li><a role=tab href=#b>B</a></ul>\
+         <div role=tabpanel>{tabs}<p role=tabpanel>a<p role=tabpanel>b</div><div role=tabpanel>c</div>"
+        ),
+        "A\n\nnpm\n\na\n\nyarn\n\nb\n\nB\n\nc",
+    );
+}
+
+#[test]
+fn a_task_keeps_its_state() {
+    check(
+        "<ul><li><input type=checkbox checked> a<li><input type=CHECKBOX><label>b</label></ul>",
+        "- [x] a\n- [ ] b",
+    );
+    check(
+        "<ul><li><input type=checkbox><li><input checked>a</ul><input type=checkbox>b",
+        "- a\n\nb",
+    );
+}
+
+#[test]
 fn a_page_without_text_gives_nothing() {
     let shell = "<title>App</title><noscript>Enable JavaScript.</noscript><div id=root><img src=a></div><script>a</script>";
     assert_eq!(html_to_markdown(shell, None), "");

@@ -76,6 +76,7 @@ fn drop_surroundings(nodes: &mut [Node], sizes: &[Size]) -> u32 {
             (Hint::Chrome | Hint::Doubtful | Hint::Aside | Hint::Header, _) => {
                 !bulk && !size.holds(CODE | MATH | TITLE)
             }
+            (Hint::Tab, _) => false,
             _ => node.kind == Kind::Button && !is_caption(nodes, sizes, at),
         };
         if code.is_none() && matches!(node.kind, Kind::Pre | Kind::Code) {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::hint::Hint;
 use super::kind::Kind;
 use super::size::{CODE, LINES, LINK, Size};
 use super::table::Grid;
@@ -9,7 +10,7 @@ use super::target::Targets;
 use super::text::decode;
 use super::tree::{self, Node, descendants, visit};
 use super::writer::{Gap, Writer};
-use super::{code, content, math};
+use super::{code, content, label, math};
 use crate::Url;
 
 /// The longest page that is converted.
@@ -44,11 +45,13 @@ pub fn to_markdown(html: &str, base: Option<&Url>) -> String {
     }
     let mut nodes = tree::parse(html);
     let sizes = content::select(&mut nodes);
+    let tabs = label::move_tabs(&mut nodes, &sizes);
     let mut bases = nodes.iter().filter(|node| node.kind == Kind::Base);
     let declared_base = bases.find_map(|node| node.attributes().get("href"));
     let mut converter = Converter {
         nodes: &nodes,
         sizes: &sizes,
+        tabs,
         targets: Targets::new(base, declared_base.as_deref(), html.len()),
         has_text: false,
     };
@@ -79,6 +82,8 @@ enum End {
 struct Converter<'a> {
     nodes: &'a [Node<'a>],
     sizes: &'a [Size],
+    /// Each panel with its tab, in order.
+    tabs: Vec<(usize, usize)>,
     targets: Targets,
     has_text: bool,
 }
@@ -113,6 +118,9 @@ impl Converter<'_> {
                 return out.finish();
             }
             let node = &self.nodes[at];
+            if node.hint == Hint::Panel && !node.dropped {
+                self.tab(at, &mut out);
+            }
             if node.dropped || self.write_whole(at, place, &mut out) {
                 at = node.end();
             } else {
@@ -132,6 +140,7 @@ impl Converter<'_> {
                 self.has_text |= size.text > 0;
                 out.text(&decode(node.source));
             }
+            Kind::Checkbox => out.task(label::checkbox(node)),
             Kind::Break => out.line_break(),
             Kind::Rule if on_page => out.block("---"),
             Kind::Image => self.image(node, out),
@@ -212,12 +221,33 @@ impl Converter<'_> {
                 *number = number.map(|number| number.saturating_add(1));
                 Some(End::Outdent(before, Gap::Line))
             }
-            kind if kind.is_block() => {
+            kind if kind.is_block() || node.hint == Hint::Tab => {
                 out.gap(Gap::Blank);
                 Some(End::Gap(Gap::Blank))
             }
             _ => None,
         }
+    }
+
+    /// Writes the label of a panel that has one, and has text.
+    fn tab(&self, panel: usize, out: &mut Writer) {
+        let found = self.tabs.binary_search_by_key(&panel, |&(panel, _)| panel);
+        if let Some(pair) = found.ok().filter(|_| self.sizes[panel].text > 0) {
+            out.gap(Gap::Blank);
+            out.text(&self.plain(self.tabs[pair].1));
+            out.gap(Gap::Blank);
+        }
+    }
+
+    /// A cell's content, or else the name of the icon in it.
+    fn cell(&mut self, at: usize) -> String {
+        let markdown = self.write(at + 1..self.nodes[at].end(), Place::Cell);
+        if !markdown.is_empty() {
+            return markdown;
+        }
+        let mut out = Writer::one_line(" ");
+        out.text(&label::spoken(self.nodes, at).unwrap_or_default());
+        out.finish()
     }
 
     /// The text in an element, as a code sample has it.
@@ -315,7 +345,7 @@ impl Converter<'_> {
             if node.kind == Kind::Row {
                 grid.end_row();
             } else if node.kind.is_cell() {
-                grid.cell(node, &self.write(at + 1..node.end(), Place::Cell));
+                grid.cell(node, &self.cell(at));
             } else if !is_frame(at) && self.sizes[at].text > 0 {
                 // The caption, and whatever else is in no cell, stands before the table.
                 out.gap(Gap::Blank);

@@ -21,6 +21,10 @@ pub(super) enum Hint {
     Doubtful,
     /// A remark within the text.
     Note,
+    /// The label that shows a panel.
+    Tab,
+    /// What a tab shows.
+    Panel,
     Article,
     Main,
     /// Declared to be navigation, a footer or a dialog.
@@ -49,7 +53,7 @@ pub(super) fn hint(name: &[u8], kind: Kind, attributes: Attributes) -> Hint {
             kind,
             Kind::Block | Kind::Section | Kind::Paragraph | Kind::Table
         );
-    let (mut id, mut named_after_heading, mut folded) = ("", kind == Kind::Section, false);
+    let (mut id, mut named_after_heading, mut role) = ("", kind == Kind::Section, "");
     for (attribute, value) in attributes.iter() {
         let said = match lower(attribute.as_bytes(), &mut Lowered::default()) {
             b"class" => {
@@ -61,7 +65,7 @@ pub(super) fn hint(name: &[u8], kind: Kind, attributes: Attributes) -> Hint {
                 continue;
             }
             b"role" => {
-                folded = matches!(value, "tabpanel" | "region");
+                role = value;
                 by_role(value)
             }
             b"itemprop" if value.contains("articleBody") => Hint::Article,
@@ -74,8 +78,10 @@ pub(super) fn hint(name: &[u8], kind: Kind, attributes: Attributes) -> Hint {
         hint = hint.max(said);
     }
     // A closed tab or accordion is content that waits for a click.
-    if folded && hint == Hint::Hidden {
-        return Hint::Note;
+    match (role, hint) {
+        ("tabpanel", Hint::Hidden | Hint::None) => return Hint::Panel,
+        ("region", Hint::Hidden) => return Hint::Note,
+        _ => {}
     }
     if container && !named_after_heading && !matches!(hint, Hint::Main | Hint::Article) {
         hint = hint.max(by_words(id));
@@ -103,6 +109,7 @@ fn by_role(role: &str) -> Hint {
         "main" => Hint::Main,
         "article" => Hint::Article,
         "note" | "doc-footnote" | "doc-endnotes" | "doc-tip" | "doc-notice" => Hint::Note,
+        "tab" => Hint::Tab,
         "complementary" => Hint::Aside,
         "navigation" | "banner" | "contentinfo" | "search" | "dialog" | "alertdialog" | "menu"
         | "menubar" | "toolbar" => Hint::Chrome,

@@ -19,6 +19,8 @@ pub(super) enum Kind {
     Break,
     Base,
     Button,
+    /// Of all inputs, only this one is kept in the tree.
+    Checkbox,
     /// Controls, media and drawings, whose text is not for reading.
     Widget,
     // The rest are blocks.
@@ -92,6 +94,7 @@ impl Kind {
             b"img" => Kind::Image,
             b"br" => Kind::Break,
             b"base" => Kind::Base,
+            b"input" => Kind::Checkbox,
             b"button" => Kind::Button,
             b"script" | b"style" | b"title" | b"template" | b"svg" | b"canvas" | b"iframe"
             | b"video" | b"audio" | b"object" | b"select" | b"datalist" | b"textarea"
@@ -117,8 +120,8 @@ impl Kind {
             b"td" => Kind::Cell,
             b"th" => Kind::HeaderCell,
             b"html" | b"head" | b"body" | b"thead" | b"tbody" | b"tfoot" | b"colgroup" | b"col"
-            | b"meta" | b"link" | b"input" | b"source" | b"track" | b"area" | b"param"
-            | b"embed" | b"wbr" | b"frame" => return None,
+            | b"meta" | b"link" | b"source" | b"track" | b"area" | b"param" | b"embed" | b"wbr"
+            | b"frame" => return None,
             _ => Kind::Span,
         })
     }
@@ -141,12 +144,16 @@ impl Kind {
                 | Break
                 | Base
                 | Button
+                | Checkbox
                 | Widget
         )
     }
 
     pub(super) fn is_void(self) -> bool {
-        matches!(self, Kind::Image | Kind::Break | Kind::Rule | Kind::Base)
+        matches!(
+            self,
+            Kind::Image | Kind::Break | Kind::Rule | Kind::Base | Kind::Checkbox
+        )
     }
 
     pub(super) fn is_cell(self) -> bool {

@@ -9,6 +9,7 @@ mod convert;
 mod head;
 mod hint;
 mod kind;
+mod label;
 mod math;
 mod size;
 mod table;

@@ -143,6 +143,10 @@ impl<'a> Builder<'a> {
         let mut room = Lowered::default();
         let name = lower(tag.name.as_bytes(), &mut room);
         let Some(kind) = Kind::of(name) else { return };
+        let is_checkbox = |sort: &str| sort.eq_ignore_ascii_case("checkbox");
+        if kind == Kind::Checkbox && !tag.attributes.raw("type").is_some_and(is_checkbox) {
+            return;
+        }
         self.end_before(kind);
         let mut hint = hint(name, kind, tag.attributes);
         let is_content = |open: &Open| {

@@ -34,6 +34,8 @@ pub(super) struct Writer {
     prefix: String,
     /// The part of `prefix` that no line has had yet, as its first line has it: with bullets.
     opening: String,
+    /// The checkbox that follows the bullet in `opening`.
+    task: Option<&'static str>,
     marks: Vec<Mark>,
     /// What stands for a break in a heading or cell, which must stay on one line.
     joint: Option<&'static str>,
@@ -91,8 +93,16 @@ impl Writer {
         }
     }
 
+    /// Makes the current list item a task, unless its text has begun.
+    pub(super) fn task(&mut self, checkbox: &'static str) {
+        if self.opening.ends_with("- ") || self.opening.ends_with(". ") {
+            self.task = Some(checkbox);
+        }
+    }
+
     /// Starts a quote or list item, and returns what [`Writer::outdent`] needs to end it.
     pub(super) fn indent(&mut self, marker: &str) -> usize {
+        self.task = None;
         let before = self.prefix.len();
         if before < LONGEST_PREFIX && self.joint.is_none() {
             self.opening.push_str(marker);
@@ -103,6 +113,7 @@ impl Writer {
     }
 
     pub(super) fn outdent(&mut self, before: usize) {
+        self.task = None;
         let removed = self.prefix.len() - before;
         if self.opening.is_empty() && removed > 0 {
             self.outdented = self.out.len();
@@ -188,6 +199,9 @@ impl Writer {
             .push_str(&self.prefix[..self.prefix.len() - self.opening.len()]);
         self.out.push_str(&self.opening);
         self.opening.clear();
+        if let Some(checkbox) = self.task.take() {
+            self.out.extend([checkbox, " "]);
+        }
         self.line = self.out.len();
     }
 
@@ -203,6 +217,7 @@ impl Writer {
 
     /// Writes a heading whose text is `markdown`. A link around it, as on a card, goes inside.
     pub(super) fn heading(&mut self, level: u8, markdown: &str) {
+        self.task = None;
         self.gap(Gap::Blank);
         if !markdown.is_empty() {
             let marks = std::mem::take(&mut self.marks);
@@ -215,6 +230,7 @@ impl Writer {
 
     /// Writes the lines of a finished block, outside any inline markup.
     pub(super) fn block(&mut self, markdown: &str) {
+        self.task = None;
         self.gap(Gap::Blank);
         if markdown.is_empty() {
             return;
