@@ -289,7 +289,7 @@ fn comments_go_however_short_the_post() {
     );
     keeps(
         1,
-        "<div class=cookies>@Drop@</div><div class=post-and-comments>@Keep1@@a@</div>",
+        "<div class=cookies>@Drop@</div><div class=post-and-comments>@Keep1@@a@@a@</div>",
     );
 }
 

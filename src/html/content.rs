@@ -46,11 +46,14 @@ fn drop_surroundings(nodes: &mut [Node], sizes: &[Size]) -> u32 {
     let mut code = None::<usize>;
     // How much text has been kept in whole sentences, and whether a paragraph has followed a title.
     let (mut before, mut titled, mut posted) = (0, false, false);
-    let mut dropped_until = 0;
+    // The end of what was last dropped or looks like a notice, and so is no post.
+    let mut passed_over = 0;
     for at in 1..nodes.len() {
         let (node, size) = (&nodes[at], &sizes[at]);
         code = code.filter(|&code| at < nodes[code].end());
-        let bulk = size.holds(MAIN) || (size.prose >= PARAGRAPH && size.prose > page / 2);
+        // Text counts as prose only in the block around it.
+        let prose = size.prose + if node.kind.is_block() { 0 } else { size.loose };
+        let bulk = size.holds(MAIN) || (prose >= PARAGRAPH && prose > page / 2);
         let unwanted = match (node.hint, code) {
             (Hint::Gutter, _) if matches!(node.kind, Kind::Pre | Kind::Code) => false,
             (Hint::Gutter, _) => !size.holds(WORDS) && (size.text > 0 || node.kind.is_block()),
@@ -82,9 +85,10 @@ fn drop_surroundings(nodes: &mut [Node], sizes: &[Size]) -> u32 {
         if code.is_none() && matches!(node.kind, Kind::Pre | Kind::Code) {
             code = Some(at);
         }
-        if unwanted {
-            dropped_until = dropped_until.max(node.end());
-        } else if at >= dropped_until && node.kind.is_block() {
+        let is_notice = node.hint == Hint::Doubtful && prose < STORY && !size.holds(TITLE);
+        if unwanted || is_notice {
+            passed_over = passed_over.max(node.end());
+        } else if at >= passed_over && node.kind.is_block() {
             before += if size.loose >= SENTENCE {
                 size.loose
             } else {
