@@ -79,10 +79,15 @@ pub(super) fn check(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
 
 /// Only the first is reported: they come in numbers, and from one cause.
 fn control_character(source: &str, found: &mut Vec<Diagnostic>) {
-    let at = find(source.as_bytes(), 0, |byte| {
-        (byte < b'\t') | (byte.wrapping_sub(0x0E) < b' ' - 0x0E)
-    });
-    if let Some(byte) = source.as_bytes().get(at) {
+    let is_control = |byte: u8| (byte < b'\t') | (byte.wrapping_sub(0x0E) < b' ' - 0x0E);
+    // Without a branch in the loop, the usual answer comes soonest.
+    if source
+        .bytes()
+        .fold(0, |seen, byte| seen | u8::from(is_control(byte)))
+        != 0
+    {
+        let at = find(source.as_bytes(), 0, is_control);
+        let byte = source.as_bytes()[at];
         let message = format!(
             "control character U+{byte:04X}, as terminal colours leave, can hide a line's meaning; remove all such"
         );
@@ -132,10 +137,11 @@ fn unclosed_front_matter(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
 fn lighthouse(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
     let source = doc.source().trim_start_matches('\u{FEFF}');
     let lines = || source.split(['\n', '\r']);
-    let has_title = lines().any(|line| {
-        line.strip_prefix('#')
-            .is_some_and(|rest| rest.starts_with(is_space))
-    });
+    let has_title = source.starts_with("# ")
+        || lines().any(|line| {
+            line.strip_prefix('#')
+                .is_some_and(|rest| rest.starts_with(is_space))
+        });
     let has_link = doc
         .entries()
         .any(|entry| entry.is_plain() && !entry.name().is_empty())
