@@ -1,5 +1,9 @@
 //! `Url` against the URL Standard.
 
+#[path = "support/json.rs"]
+mod json;
+
+use json::Json;
 use llms_txt::{Url, UrlError};
 
 #[test]
@@ -157,33 +161,6 @@ fn parts_survive_the_removal_of_credentials() {
     );
 }
 
-/// Reads the JSON string or `null` that follows `"key": ` in `line`.
-fn field(line: &str, key: &str) -> Option<String> {
-    let value = line.split_once(&format!("\"{key}\": ")).unwrap().1;
-    let mut chars = value.strip_prefix('"')?.chars();
-    let mut units = Vec::new();
-    loop {
-        let c = match chars.next().unwrap() {
-            '"' => return Some(String::from_utf16(&units).unwrap()),
-            '\\' => match chars.next().unwrap() {
-                'u' => {
-                    let digits: String = chars.by_ref().take(4).collect();
-                    units.push(u16::from_str_radix(&digits, 16).unwrap());
-                    continue;
-                }
-                'b' => '\u{8}',
-                'f' => '\u{C}',
-                'n' => '\n',
-                'r' => '\r',
-                't' => '\t',
-                other => other,
-            },
-            c => c,
-        };
-        units.extend_from_slice(c.encode_utf16(&mut [0; 2]));
-    }
-}
-
 #[test]
 fn web_platform_tests() {
     let Some(data) = std::env::var_os("LLMS_TXT_DATA") else {
@@ -193,12 +170,13 @@ fn web_platform_tests() {
     let cases = std::fs::read_to_string(cases).unwrap();
     let mut need_tables = 0;
     for line in cases.lines() {
-        let input = field(line, "input").unwrap();
-        let url = match field(line, "base") {
-            Some(base) => Url::parse(&base).unwrap().join(&input),
-            None => Url::parse(&input),
+        let case = Json::parse(line);
+        let input = case["input"].text().unwrap();
+        let url = match case["base"].text() {
+            Some(base) => Url::parse(base).unwrap().join(input),
+            None => Url::parse(input),
         };
-        if url.ok().map(String::from) != field(line, "href") {
+        if url.as_ref().ok().map(Url::as_str) != case["href"].text() {
             // Only the IDNA tables can tell that valid punycode stands for a forbidden character.
             assert!(input.to_lowercase().contains(".xn--"), "{line}");
             need_tables += 1;
