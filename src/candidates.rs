@@ -38,7 +38,8 @@ pub enum MatchKind {
     /// The same path.
     Exact,
     /// The same path but for its ending: `guide`, `guide/`, `guide.html`, `guide.md`,
-    /// `guide.html.md`, `guide/index.md` and `guide/index.html.md` are one page.
+    /// `guide.html.md`, `guide/index.md` and `guide/index.html.md` are one page. `.htm` counts as
+    /// `.html`, and `.mdx` as `.md`.
     Extension,
     /// One path lies under the other. The site's root is nobody's ancestor.
     Prefix,

@@ -49,7 +49,7 @@ fn site(path: &str) -> (Server, Url, Options) {
 fn download(path: &str, adjust: impl Fn(Options) -> Options) -> Result<String, ErrorKind> {
     let (_, url, options) = site(path);
     let result = run(Download::new(&url, &adjust(options)));
-    result.map(|(_, text)| text).map_err(|error| error.kind())
+    result.map(|file| file.text).map_err(|error| error.kind())
 }
 
 #[test]

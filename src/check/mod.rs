@@ -23,11 +23,13 @@
 //!
 //! To check a site before it is deployed, let a [`Folder`](crate::fetch::Folder) be the fetcher and
 //! set [`LinkCheck::own_links_only`]. A folder finds a file of any type, and like a web server also
-//! `guide.html` or `guide/index.html` for `guide`.
+//! `guide.html` or `guide/index.html` for `guide`. A page's Markdown twin stands for the page.
 
 mod verdict;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use crate::discover::Index;
@@ -50,7 +52,7 @@ pub fn check_links(index: &Index, fetcher: &(impl Fetch + Sync + ?Sized)) -> Che
 pub struct Checked {
     /// The findings in file order, each with the span of a link's URL.
     pub diagnostics: Vec<Diagnostic>,
-    /// How many links were past [`Options::max_entries`], and so not checked.
+    /// How many different URLs were past [`Options::max_entries`], and so not checked.
     pub over_limit: usize,
     /// How many links [`LinkCheck::own_links_only`] left out.
     pub foreign: usize,
@@ -93,6 +95,8 @@ impl LinkCheck {
 
     fn start(&mut self) -> Vec<(Range<usize>, usize)> {
         let mut numbers = HashMap::new();
+        // Hashes, since a long base would be copied into each of any number of URLs.
+        let mut over_limit = HashSet::new();
         let mut links = Vec::new();
         for link in self.index.document().links() {
             if link.url().starts_with('#')
@@ -117,7 +121,7 @@ impl LinkCheck {
             if let Some(&known) = numbers.get(identity) {
                 links.push((link.url_span(), known));
             } else if next >= self.session.options().max_entries {
-                self.checked.over_limit += 1;
+                over_limit.insert(numbers.hasher().hash_one(identity));
             } else {
                 numbers.insert(identity.to_owned(), next);
                 links.push((link.url_span(), next));
@@ -132,6 +136,7 @@ impl LinkCheck {
                     .for_each(|url| self.session.load(next, url, Purpose::Existence));
             }
         }
+        self.checked.over_limit = over_limit.len();
         links
     }
 
@@ -169,5 +174,14 @@ impl Machine for LinkCheck {
             self.checked.diagnostics.extend(findings);
         }
         self.checked
+    }
+}
+
+impl fmt::Debug for LinkCheck {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LinkCheck")
+            .field("index", &self.index)
+            .field("own_only", &self.own_only)
+            .finish_non_exhaustive()
     }
 }

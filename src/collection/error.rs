@@ -46,4 +46,12 @@ impl fmt::Display for WriteError {
     }
 }
 
-impl std::error::Error for WriteError {}
+impl std::error::Error for WriteError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            WriteError::Index(error) => Some(error),
+            WriteError::Io(_, error) => Some(error),
+            _ => None,
+        }
+    }
+}

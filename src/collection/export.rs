@@ -1,9 +1,11 @@
 //! The state machine of an export: first the documents, then their images.
 
+use std::fmt;
+
 use super::Snapshot;
 use super::assets::Assets;
 use crate::expand::Expansion;
-use crate::fetch::{Error, ErrorKind, Machine, Response, Step, location};
+use crate::fetch::{Error, ErrorKind, Machine, Response, Step};
 
 /// The [`Machine`] that loads everything for a collection. It writes nothing: see [`Snapshot::write`].
 #[must_use]
@@ -11,7 +13,6 @@ pub struct Export {
     /// Exactly one of these two is there.
     documents: Option<Expansion>,
     images: Option<(Snapshot, Assets)>,
-    from_folder: bool,
 }
 
 impl Export {
@@ -20,23 +21,21 @@ impl Export {
     /// `## Optional` is included, unless `expansion` says otherwise or selects sections. If its
     /// index is [in a folder](crate::discover::Index::in_folder), no request goes to the web.
     pub fn new(expansion: Expansion) -> Export {
+        let expansion = match expansion.index.is_in_folder() {
+            true => expansion.confined(),
+            false => expansion,
+        };
         Export {
-            from_folder: expansion.index.base().is_some_and(location::is_local),
             documents: Some(expansion.optional_by_default()),
             images: None,
         }
     }
 
-    fn next_step(&mut self) -> Step {
-        match self.documents.as_mut().map(Machine::step) {
-            Some(Step::Done) => self.images = self.documents.take().map(start_images),
-            Some(step) => return step,
-            None => {}
-        }
-        self.images.as_mut().map_or(Step::Done, |(_, assets)| {
-            assets.advance();
-            assets.session.step()
-        })
+    /// Like [`new`](Self::new), for an index with a URL whose site is in a
+    /// [`Folder`](crate::fetch::Folder::at). What lies outside the index's directory is denied, so
+    /// with that folder as the fetcher no request goes to the web.
+    pub fn from_folder(expansion: Expansion) -> Export {
+        Export::new(expansion.confined())
     }
 }
 
@@ -51,18 +50,15 @@ impl Machine for Export {
     type Output = Snapshot;
 
     fn step(&mut self) -> Step {
-        loop {
-            match self.next_step() {
-                Step::Fetch(request) if self.from_folder && !location::is_local(request.url()) => {
-                    let refusal = Error::new(
-                        ErrorKind::Denied,
-                        "an export from a folder makes no request",
-                    );
-                    self.receive(request.id(), Err(refusal));
-                }
-                step => return step,
-            }
+        match self.documents.as_mut().map(Machine::step) {
+            Some(Step::Done) => self.images = self.documents.take().map(start_images),
+            Some(step) => return step,
+            None => {}
         }
+        self.images.as_mut().map_or(Step::Done, |(_, assets)| {
+            assets.advance();
+            assets.session.step()
+        })
     }
 
     fn receive(&mut self, id: u64, result: Result<Response, Error>) {
@@ -89,5 +85,13 @@ impl Machine for Export {
             }
             (None, None) => unreachable!("the images start when the documents end"),
         }
+    }
+}
+
+impl fmt::Debug for Export {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Export")
+            .field("documents", &self.documents)
+            .finish_non_exhaustive()
     }
 }

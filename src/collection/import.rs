@@ -8,7 +8,7 @@ use std::path::Path;
 use super::{CHECKSUMS, MANIFEST, Mismatch, checksums, manifest};
 use crate::discover::{INDEX, Index};
 use crate::expand::{Expansion, Failure, Warning};
-use crate::fetch::{self, Error, ErrorKind, Folder, Options, location, regular_file};
+use crate::fetch::{self, Error, ErrorKind, Folder, Options, credentials, location, regular_file};
 use crate::url::percent;
 use crate::{MAX_INPUT_BYTES, Url, parse_lenient};
 
@@ -26,6 +26,9 @@ pub struct Collection {
     pub warnings: Vec<Warning>,
     /// How many local entries were past [`Options::max_entries`], and so not read.
     pub over_limit: usize,
+    /// The version that its manifest states, if it is an export. If that is past
+    /// [`FORMAT_VERSION`](super::FORMAT_VERSION), parts of it may have been missed.
+    pub format_version: Option<u32>,
     /// How many files match their checksum; `None` if there are no checksums.
     pub verified: Option<usize>,
     /// The files that are changed or missing. The folder is intact if there are none.
@@ -34,8 +37,10 @@ pub struct Collection {
 
 /// One part of a [`Collection`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Item {
     /// A file in the folder.
+    #[non_exhaustive]
     Local {
         /// The entry's name, or the index's title.
         name: String,
@@ -45,6 +50,7 @@ pub enum Item {
         text: String,
     },
     /// A page on the web, which is not fetched.
+    #[non_exhaustive]
     Reference {
         /// The entry's name.
         name: String,
@@ -87,18 +93,28 @@ pub fn import(path: impl AsRef<Path>, options: &Options) -> Result<Collection, E
     };
     let mut collection = list(index, own, &Folder::new(path), options);
     if is_folder {
-        verify(path, &mut collection);
+        inspect(path, &mut collection);
     }
     Ok(collection)
+}
+
+/// The files of the export in `folder` that are changed or missing, as [`import`] finds them.
+///
+/// A folder without an export's manifest has none, and no other file of it is read.
+pub fn verify(folder: impl AsRef<Path>, options: &Options) -> Vec<Mismatch> {
+    if !read_own(folder.as_ref(), MANIFEST).is_ok_and(|text| manifest::is_ours(&text)) {
+        return Vec::new();
+    }
+    match import(folder, options) {
+        Ok(collection) => collection.mismatches,
+        Err(error) => vec![Mismatch::new(INDEX, error.reason())],
+    }
 }
 
 fn read_index(file: &Path) -> Result<Index, Error> {
     let document =
         parse_lenient(read_text(file)?).map_err(|error| Error::new(ErrorKind::TooLarge, error))?;
-    if document.title().is_none() && document.entries().len() == 0 {
-        return Err(Error::new(ErrorKind::NotAnIndex, "no title and no links"));
-    }
-    Ok(Index::new(document))
+    Index::new(document).validate()
 }
 
 /// One of a collection's own files, by the folder fetcher's rules.
@@ -153,14 +169,14 @@ fn list(index: Index, own: Item, folder: &Folder, options: &Options) -> Collecti
         };
         if !location::is_local(&url) {
             if seen.insert(url.identity().to_owned()) {
-                let name = location::redact(entry.name()).into_owned();
+                let name = credentials::remove_from_label(entry.name(), entry.url());
                 items.push(Item::Reference { name, url });
             }
         } else if let Some(document) = documents.next_if(|next| next.listing.link == entry.url()) {
             let path = location::show(document.source.as_ref().unwrap_or(&url));
             let path = String::from_utf8_lossy(&percent::decode(&path)).into_owned();
             items.push(Item::Local {
-                name: document.listing.title,
+                name: document.listing.name,
                 path,
                 text: document.text,
             });
@@ -175,20 +191,23 @@ fn list(index: Index, own: Item, folder: &Folder, options: &Options) -> Collecti
         rejected: context.failures,
         warnings: context.warnings,
         over_limit: context.over_limit,
+        format_version: None,
         verified: None,
         mismatches: Vec::new(),
     }
 }
 
-fn verify(root: &Path, collection: &mut Collection) {
-    let is_export = || read_own(root, MANIFEST).is_ok_and(|text| manifest::is_ours(&text));
+/// Reads the manifest, and verifies the checksums.
+fn inspect(root: &Path, collection: &mut Collection) {
+    let manifest = read_own(root, MANIFEST).unwrap_or_default();
+    collection.format_version = manifest::version(&manifest);
     let needed = collection.items.iter().filter_map(|item| match item {
         Item::Local { path, .. } => Some(path.as_str()),
         Item::Reference { .. } => None,
     });
     let (intact, mismatches) = match read_own(root, CHECKSUMS) {
         Ok(text) => checksums::verify(root, &text, needed),
-        Err(error) if error.kind() == ErrorKind::Absent && !is_export() => return,
+        Err(error) if error.kind() == ErrorKind::Absent && !manifest::is_ours(&manifest) => return,
         Err(error) => (0, vec![Mismatch::new(CHECKSUMS, error.reason())]),
     };
     (collection.verified, collection.mismatches) = (Some(intact), mismatches);

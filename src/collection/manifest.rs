@@ -8,11 +8,25 @@ use crate::fetch::location;
 use crate::write::JsonString;
 
 const FORMAT: &str = r#""format": "llms-txt-collection""#;
-const VERSION: u32 = 1;
+
+/// The version of the folder that an export writes, and the newest that [`import`](super::import) knows.
+pub const FORMAT_VERSION: u32 = 1;
 
 /// Whether an export wrote `text`. A web app has a `manifest.json` too.
 pub(super) fn is_ours(text: &str) -> bool {
     text.contains(FORMAT)
+}
+
+/// The `format_version` of `text`, if an export wrote it.
+pub(super) fn version(text: &str) -> Option<u32> {
+    let (_, rest) = text
+        .split_once(r#""format_version":"#)
+        .filter(|_| is_ours(text))?;
+    let digits = rest
+        .trim_start()
+        .split(|c: char| !c.is_ascii_digit())
+        .next()?;
+    digits.parse().ok()
 }
 
 pub(super) fn write(snapshot: &Snapshot, paths: &Paths) -> String {
@@ -22,7 +36,7 @@ pub(super) fn write(snapshot: &Snapshot, paths: &Paths) -> String {
         ("path", Some(SOURCE_INDEX)),
         ("title", Some(snapshot.title())),
         ("fetched_url", context.index.url().map(Url::as_str)),
-        ("index_method", context.index.method().map(Method::as_str)),
+        ("index_method", context.index.method().map(Method::name)),
     ]);
     let documents = context.sections.iter().flat_map(|section| {
         section
@@ -37,14 +51,14 @@ pub(super) fn write(snapshot: &Snapshot, paths: &Paths) -> String {
             object(&[
                 ("kind", Some("document")),
                 ("path", Some(path)),
-                ("title", Some(&listing.title)),
+                ("title", Some(&listing.name)),
                 ("section", section.name.as_deref()),
                 ("link", Some(&listing.link)),
                 ("listed_url", listing.url.as_ref().map(Url::as_str)),
                 ("fetched_url", document.fetched_url().map(Url::as_str)),
-                ("representation", Some(document.representation.as_str())),
+                ("representation", Some(document.representation.name())),
                 ("index_url", listing.index_url.as_ref().map(Url::as_str)),
-                ("index_method", listing.index_method.map(Method::as_str)),
+                ("index_method", listing.index_method.map(Method::name)),
             ])
         });
     let assets = snapshot.assets.iter().zip(&paths.assets);
@@ -56,14 +70,14 @@ pub(super) fn write(snapshot: &Snapshot, paths: &Paths) -> String {
     });
     let unavailable = context.failures.iter().map(|failure| {
         object(&[
-            ("title", Some(&failure.listing.title)),
+            ("title", Some(&failure.listing.name)),
             ("link", Some(&failure.listing.link)),
             ("listed_url", failure.listing.url.as_ref().map(Url::as_str)),
             ("reason", Some(&failure.error.reason())),
         ])
     });
     format!(
-        "{{\n  {FORMAT},\n  \"format_version\": {VERSION},\n  \"sources\": {},\n  \"assets\": {},\n  \"unavailable\": {},\n  \"over_limit\": {}\n}}\n",
+        "{{\n  {FORMAT},\n  \"format_version\": {FORMAT_VERSION},\n  \"sources\": {},\n  \"assets\": {},\n  \"unavailable\": {},\n  \"over_limit\": {}\n}}\n",
         array(std::iter::once(index).chain(documents)),
         array(assets),
         array(unavailable),

@@ -2,6 +2,7 @@
 
 mod assets;
 mod checksums;
+mod collision;
 mod error;
 mod export;
 mod import;
@@ -13,11 +14,12 @@ mod snapshot;
 mod staging;
 
 pub use checksums::Mismatch;
+pub use collision::{OnCollision, UnknownOnCollision};
 pub use error::WriteError;
 pub use export::Export;
-pub use import::{Collection, Item, import};
+pub use import::{Collection, Item, import, verify};
+pub use manifest::FORMAT_VERSION;
 pub use snapshot::Snapshot;
-pub use staging::OnCollision;
 
 const SOURCE_INDEX: &str = "source-index.txt";
 const MANIFEST: &str = "manifest.json";

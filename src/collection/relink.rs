@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::Url;
-use crate::expand::links::{self, Form, Target};
-use crate::expand::{Document, Representation, loader::SOURCE_CODE};
+use crate::expand::Document;
+use crate::expand::links::{self, Form, Rewriter, Target};
 use crate::fetch::{IMAGES, location};
 
 /// An image, or a relative link.
@@ -21,9 +21,7 @@ pub(super) struct Link {
 
 /// A document's images and relative links, in order. Source code has none.
 pub(super) fn find(document: &Document) -> Vec<Link> {
-    let name = document.source.as_ref().map_or("", location::file_name);
-    let (_, extension) = name.rsplit_once('.').unwrap_or_default();
-    if SOURCE_CODE.contains(&extension) && document.representation == Representation::AsServed {
+    if document.code_extension.is_some() {
         return Vec::new();
     }
     let (mut found, mut shows_images) = (Vec::new(), None);
@@ -76,9 +74,7 @@ impl Places<'_> {
     /// The document with each of its `links` led to a saved file, or else to the web. If a long
     /// URL would multiply its size, links to the web stay relative.
     pub(super) fn relink(&self, document: &Document, links: &[Link]) -> String {
-        let text = &document.text;
-        let (mut out, mut copied) = (String::with_capacity(text.len() + text.len() / 8), 0);
-        let limit = text.len().saturating_mul(8).saturating_add(64 << 10);
+        let mut rewriter = Rewriter::new(&document.text);
         for link in links {
             let Ok(url) = location::resolve(document.source.as_ref(), &link.url) else {
                 continue;
@@ -90,15 +86,13 @@ impl Places<'_> {
                 .or_else(|| self.documents.get(identity))
             {
                 Some(saved) => [saved, &url.as_str()[identity.len()..]].concat(),
-                None if link.is_relative && !location::is_local(&url) && out.len() < limit => {
+                None if link.is_relative && !location::is_local(&url) && rewriter.has_room() => {
                     url.into()
                 }
                 None => continue,
             };
-            out.push_str(&text[copied..link.span.start]);
-            links::push_url(&mut out, &target, link.form);
-            copied = link.span.end;
+            rewriter.replace(link.span.clone(), link.form, &target);
         }
-        out + &text[copied..]
+        rewriter.finish()
     }
 }

@@ -15,7 +15,7 @@ use super::{
 use crate::discover::INDEX;
 
 use crate::expand::{Context, Listing};
-use crate::fetch::{Error, ErrorKind, location};
+use crate::fetch::{Error, ErrorKind, credentials, location};
 use crate::write::{Builder, Entry};
 use crate::{LlmsTxt, Url};
 
@@ -90,7 +90,7 @@ impl Snapshot {
         let mut sums = add(INDEX, index.source().as_bytes())?;
         sums += &add(
             SOURCE_INDEX,
-            self.context.index.document().source().as_bytes(),
+            credentials::remove_from_index(self.context.index.document()).as_bytes(),
         )?;
         sums += &add(MANIFEST, manifest::write(self, &paths).as_bytes())?;
         let places = self.places(&paths);
@@ -127,9 +127,12 @@ impl Snapshot {
                 .map(stem)
                 .filter(|stem| !stem.contains('%'));
             let fallback = slug(stem.unwrap_or_default(), "document");
+            let extension = document
+                .code_extension
+                .map_or("md".to_owned(), |code| format!("{code}.md"));
             format!(
                 "{DOCUMENTS}/{}",
-                names.fresh(&document.listing.title, &fallback, "md")
+                names.fresh(&document.listing.name, &fallback, &extension)
             )
         });
         let documents = documents.collect();
@@ -149,7 +152,7 @@ impl Snapshot {
 
     fn index(&self, paths: &Paths) -> Result<LlmsTxt, WriteError> {
         let entry = |listing: &Listing, url: &str| {
-            Entry::new(&listing.title, url).notes(listing.notes.as_deref().unwrap_or_default())
+            Entry::new(&listing.name, url).notes(listing.notes.as_deref().unwrap_or_default())
         };
         let sources = self.context.documents().zip(&paths.documents);
         let sources = sources.map(|(document, path)| entry(&document.listing, path));

@@ -8,26 +8,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::import::read_own;
 use super::{
-    ASSETS, CHECKSUMS, DOCUMENTS, MANIFEST, SOURCE_INDEX, WriteError, checksums, manifest,
+    ASSETS, CHECKSUMS, DOCUMENTS, MANIFEST, OnCollision, SOURCE_INDEX, WriteError, checksums,
+    manifest,
 };
 use crate::discover::INDEX;
-
-/// What an export does if its folder's name is taken.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum OnCollision {
-    /// Takes the first free name of `NAME-llms-2`, `NAME-llms-3` and so on.
-    #[default]
-    Fresh,
-    /// Fails with [`WriteError::Exists`].
-    Fail,
-    /// Replaces an earlier export, edits to its files included. If the folder holds any other
-    /// file, it fails with [`WriteError::Foreign`].
-    ///
-    /// The old folder is moved into `NAME-llms.old-…` first and removed last, so one of the two
-    /// survives whole even if the process is killed.
-    Replace,
-}
 
 /// A hidden folder beside the final one. Dropping it removes whatever is still there.
 pub(super) struct Staging {

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::document::Foreign;
-use crate::fetch::{Error, ErrorKind, Options, Page, Session, location};
+use crate::fetch::{Error, ErrorKind, Options, Page, Session, location, soft_404};
 use crate::{LlmsTxt, Url, parse_lenient};
 
 pub(crate) const INDEX: &str = "llms.txt";
@@ -26,8 +25,10 @@ pub(crate) const FULL: &str = "llms-full.txt";
 pub struct Index {
     document: Arc<LlmsTxt>,
     base: Option<Url>,
-    /// The URL that the caller gave, with its credentials.
+    /// What `at` and `reached_from` were given, with credentials.
+    placed_at: Option<Url>,
     start: Option<Url>,
+    is_in_folder: bool,
     pub(super) method: Option<Method>,
     is_full: bool,
 }
@@ -50,7 +51,7 @@ pub enum Method {
 
 impl Method {
     /// The name in kebab case, such as `link-header`.
-    pub fn as_str(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Method::Direct => "direct",
             Method::LinkElement => "link-element",
@@ -67,7 +68,9 @@ impl Index {
         Index {
             document: Arc::new(document),
             base: None,
+            placed_at: None,
             start: None,
+            is_in_folder: false,
             method: None,
             is_full: false,
         }
@@ -79,12 +82,14 @@ impl Index {
         Index {
             is_full: self.is_full || location::file_name(url) == FULL,
             base: Some(url.clone().without_credentials().without_fragment()),
-            ..self.reached_from(url)
+            placed_at: Some(url.clone()),
+            is_in_folder: false,
+            ..self
         }
     }
 
     /// Says that redirects from `start` led to it, so that credentials and the caller's headers go
-    /// to the origin of `start` and not to the index's. Call it after [`at`](Self::at).
+    /// to the origin of `start` and not to the index's.
     pub fn reached_from(self, start: &Url) -> Index {
         Index {
             start: Some(start.clone()),
@@ -97,6 +102,7 @@ impl Index {
     pub fn in_folder(self) -> Index {
         Index {
             base: Some(location::folder_root()),
+            is_in_folder: true,
             ..self
         }
     }
@@ -107,6 +113,29 @@ impl Index {
             is_full: true,
             ..self
         }
+    }
+
+    /// Fails unless the text is an index: Markdown with a title or entries, or if it is
+    /// [`full`](Self::full) any that is not empty. HTML, JSON and robots.txt are none. Discovery and
+    /// import apply this test.
+    ///
+    /// ```
+    /// use llms_txt::{discover::Index, fetch::ErrorKind, parse_lenient};
+    ///
+    /// let robots = Index::new(parse_lenient("# Crawlers\nUser-agent: *\n")?);
+    /// assert_eq!(robots.validate().unwrap_err().kind(), ErrorKind::NotAnIndex);
+    /// # Ok::<(), llms_txt::ParseError>(())
+    /// ```
+    pub fn validate(self) -> Result<Index, Error> {
+        let document = self.document();
+        let is_bare = document.title().is_none() && document.entries().len() == 0;
+        let fault = match document.foreign() {
+            Some(foreign) => format!("it is {}", foreign.description()),
+            None if document.source().trim().is_empty() => "it is empty".to_owned(),
+            None if is_bare && !self.is_full => "no title and no links".to_owned(),
+            None => return Ok(self),
+        };
+        Err(Error::new(ErrorKind::NotAnIndex, fault))
     }
 
     /// The parsed file.
@@ -134,15 +163,28 @@ impl Index {
             .collect()
     }
 
-    /// Reads `page` as an index, which may lack a title if it has entries.
-    pub(crate) fn read(page: Page) -> Result<Index, Error> {
+    /// Reads `page`, which a request for `asked` led to.
+    pub(super) fn read(asked: &Url, page: Page) -> Result<Index, Error> {
         let url = page.url.clone();
-        let document = markdown(page)?;
-        let is_bare = document.title().is_none() && document.entries().len() == 0;
-        if is_bare && location::file_name(&url) != FULL {
-            return Err(Error::new(ErrorKind::NotAnIndex, "no title and no links").at(&url));
+        if page.is_html() {
+            return Err(Error::from(ErrorKind::Html).at(&url));
         }
-        Ok(Index::new(document).at(&url))
+        let document = parse_lenient(page.into_text()?);
+        let document = document.map_err(|error| Error::new(ErrorKind::TooLarge, error).at(&url))?;
+        if document.entries().len() == 0 {
+            soft_404::check(&url, document.source(), None)?;
+        }
+        let mut index = Index::new(document).at(&url);
+        index.is_full |= location::file_name(asked) == FULL;
+        index.validate().map_err(|error| error.at(&url))
+    }
+
+    pub(super) fn into_source(self) -> String {
+        Arc::unwrap_or_clone(self.document).source
+    }
+
+    pub(crate) fn is_in_folder(&self) -> bool {
+        self.is_in_folder
     }
 
     /// Its URL, on the web or in the folder.
@@ -161,30 +203,15 @@ impl Index {
 
     /// A session for following its links.
     pub(crate) fn session<T>(&self, options: &Options) -> Session<T> {
-        Session::new(options, self.start.as_ref(), self.base())
+        let start = self.start.as_ref().or(self.placed_at.as_ref());
+        let mut session = Session::new(options, start, self.base());
+        session.in_folder = self.is_in_folder;
+        session
     }
 }
 
 impl From<LlmsTxt> for Index {
     fn from(document: LlmsTxt) -> Index {
         Index::new(document)
-    }
-}
-
-/// The page's text, unless it is one of the things that servers send for any URL.
-pub(super) fn markdown(page: Page) -> Result<LlmsTxt, Error> {
-    let url = page.url.clone();
-    if page.is_html() {
-        return Err(Error::from(ErrorKind::Html).at(&url));
-    }
-    let document = parse_lenient(page.into_text()?);
-    let document = document.map_err(|error| Error::new(ErrorKind::TooLarge, error).at(&url))?;
-    let what = match document.foreign() {
-        None if document.source().trim().is_empty() => Some("empty"),
-        foreign => foreign.map(Foreign::description),
-    };
-    match what {
-        Some(what) => Err(Error::new(ErrorKind::NotAnIndex, format_args!("it is {what}")).at(&url)),
-        None => Ok(document),
     }
 }

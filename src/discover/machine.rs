@@ -1,13 +1,14 @@
 //! The state machine of discovery.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
-use super::index::{self, FULL, INDEX, Index, Method};
+use super::index::{FULL, INDEX, Index, Method};
 use super::places::places;
 use super::{Attempt, Discovered, Sought};
 use crate::Url;
 use crate::fetch::{
-    Error, ErrorKind, Machine, Options, Purpose, Response, Session, Step, location,
+    Downloaded, Error, ErrorKind, Machine, Options, Purpose, Response, Session, Step, location,
 };
 
 /// The [`Machine`] behind [`discover`](super::discover), for other options or an async client.
@@ -35,7 +36,7 @@ pub struct Discovery {
     places: Vec<(Url, Method)>,
     indexes: BTreeMap<Url, Probe<Index>>,
     wants_full: bool,
-    fulls: BTreeMap<Url, Probe<(Url, String)>>,
+    fulls: BTreeMap<Url, Probe<Downloaded>>,
 }
 
 /// `None` while it is loading.
@@ -92,10 +93,17 @@ impl Discovery {
                 });
                 self.page = Some(Some(page));
             }
-            Sought::Index(_) => drop(self.indexes.insert(url, Some(page.and_then(Index::read)))),
+            Sought::Index(_) => {
+                let index = page.and_then(|page| Index::read(&url, page));
+                self.indexes.insert(url, Some(index));
+            }
             Sought::FullText => {
-                let full =
-                    page.and_then(|page| Ok((page.url.clone(), index::markdown(page)?.source)));
+                let full = page.and_then(|page| {
+                    Ok(Downloaded {
+                        url: page.url.clone(),
+                        text: Index::read(&url, page)?.into_source(),
+                    })
+                });
                 self.fulls.insert(url, Some(full));
             }
         }
@@ -237,5 +245,14 @@ fn attempt<T>(url: &Url, sought: Sought, probe: Option<&Probe<T>>) -> Attempt {
         url: url.clone(),
         sought,
         error,
+    }
+}
+
+impl fmt::Debug for Discovery {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Discovery")
+            .field("start", &self.start)
+            .field("places", &self.places)
+            .finish_non_exhaustive()
     }
 }

@@ -41,7 +41,7 @@ pub(crate) use index::{FULL, INDEX};
 pub use index::{Index, Method};
 pub use machine::Discovery;
 
-use crate::fetch::{self, Error, Fetch, Options};
+use crate::fetch::{self, Downloaded, Error, Fetch, Options};
 use crate::{Url, UrlError};
 
 /// Finds the index that covers the page at `url`, with the default [`Options`].
@@ -59,8 +59,8 @@ pub fn discover(url: &str, fetcher: &(impl Fetch + Sync + ?Sized)) -> Result<Dis
 pub struct Discovered {
     /// The index that covers the page.
     pub index: Option<Index>,
-    /// The final URL and the text of `llms-full.txt`.
-    pub full_text: Option<(Url, String)>,
+    /// The site's `llms-full.txt`.
+    pub full_text: Option<Downloaded>,
     /// What was asked for and how it went, in order of precedence.
     pub attempts: Vec<Attempt>,
 }
@@ -96,6 +96,17 @@ pub enum Sought {
     Index(Method),
     /// `llms-full.txt`.
     FullText,
+}
+
+impl Sought {
+    /// The name in kebab case: `page`, `full-text`, or for the index its [`Method::name`].
+    pub fn name(self) -> &'static str {
+        match self {
+            Sought::Page => "page",
+            Sought::Index(method) => method.name(),
+            Sought::FullText => "full-text",
+        }
+    }
 }
 
 impl fmt::Display for Attempt {

@@ -9,10 +9,14 @@ pub(super) fn places(url: &Url, page: Option<&Page>, limit: usize) -> Vec<(Url, 
     let root = url.with_path(&format!("/{INDEX}"));
     let direct = (location::file_name(url) == INDEX).then(|| (url.clone(), Method::Direct));
     let linked = page.into_iter().flat_map(|page| linked(page, limit));
-    let walked = directories(url).map(|path| match path {
-        "" => (root.clone(), Method::Root),
-        _ => (url.with_path(&format!("{path}/{INDEX}")), Method::Directory),
-    });
+    // Each place costs a copy of the path, so `/a/a/a/…` would be quadratic without the bound.
+    let walked = directories(url)
+        .take(limit)
+        .chain([""])
+        .map(|path| match path {
+            "" => (root.clone(), Method::Root),
+            _ => (url.with_path(&format!("{path}/{INDEX}")), Method::Directory),
+        });
     let mut places: Vec<(Url, Method)> = Vec::new();
     for place in direct.into_iter().chain(linked).chain(walked) {
         let has = |url: &Url| places.iter().any(|(known, _)| known == url);

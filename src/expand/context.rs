@@ -41,7 +41,7 @@ pub struct ContextSection {
 #[non_exhaustive]
 pub struct Listing {
     /// The entry's name.
-    pub title: String,
+    pub name: String,
     /// The entry's notes.
     pub notes: Option<String>,
     /// The link as written, less any credentials.
@@ -68,6 +68,8 @@ pub struct Document {
     pub representation: Representation,
     /// On the web or in the folder.
     pub(crate) source: Option<Url>,
+    /// If it is source code, the extension of its kind.
+    pub(crate) code_extension: Option<&'static str>,
 }
 
 /// How the text of a [`Document`] was chosen.
@@ -98,8 +100,12 @@ pub struct Failure {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warning {
-    /// This line of the index, counted from 1, has a malformed link, which may not have been read as meant.
-    MalformedLink(usize),
+    /// The index has a malformed link, which may not have been read as meant.
+    #[non_exhaustive]
+    MalformedLink {
+        /// Its line, counted from 1.
+        line: usize,
+    },
     /// This nested index is included as text, but lies too deep for its entries to be.
     DepthReached(Listing),
     /// This entry of a nested index leads back to the first index.
@@ -109,6 +115,11 @@ pub enum Warning {
 }
 
 impl Context {
+    /// The index's text before its first section, as the output has it. It may be empty.
+    pub fn details(&self) -> &str {
+        &self.details
+    }
+
     /// The documents of all sections, in order.
     pub fn documents(&self) -> impl DoubleEndedIterator<Item = &Document> + Clone {
         self.sections.iter().flat_map(|section| &section.documents)
@@ -131,7 +142,7 @@ impl Document {
 
 impl Representation {
     /// The name in kebab case, such as `as-served`.
-    pub fn as_str(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Representation::AsServed => "as-served",
             Representation::Alternate => "alternate",
@@ -156,7 +167,7 @@ impl fmt::Display for Failure {
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (listing, what) = match self {
-            Warning::MalformedLink(line) => {
+            Warning::MalformedLink { line } => {
                 return write!(
                     f,
                     "line {line} of the index has a malformed link; the linter says more"

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 use std::io;
+use std::str::FromStr;
 
 use super::clean::positions;
 use super::prose::{self, Piece};
@@ -26,6 +27,33 @@ pub enum Format {
     /// An `llms-full.txt`: the index's header, then each document under its title and source.
     Markdown,
 }
+
+/// Reads `ctx`, `xml` or `markdown`.
+impl FromStr for Format {
+    type Err = UnknownFormat;
+
+    fn from_str(name: &str) -> Result<Format, UnknownFormat> {
+        match name {
+            "ctx" => Ok(Format::Ctx),
+            "xml" => Ok(Format::Xml),
+            "markdown" => Ok(Format::Markdown),
+            _ => Err(UnknownFormat),
+        }
+    }
+}
+
+/// A text names no [`Format`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnknownFormat;
+
+impl fmt::Display for UnknownFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the format must be ctx, xml or markdown")
+    }
+}
+
+impl std::error::Error for UnknownFormat {}
 
 impl Context {
     /// The output, for `to_string` or `println!`.
@@ -103,7 +131,7 @@ impl Output<'_> {
                     .as_ref()
                     .filter(|_| context.source_urls)
                     .map(location::show);
-                let (title, notes) = (&*document.listing.title, document.listing.notes.as_deref());
+                let (title, notes) = (&*document.listing.name, document.listing.notes.as_deref());
                 tree.open(
                     "doc",
                     &[
@@ -150,7 +178,7 @@ impl Output<'_> {
                     .unwrap_or_default();
                 out.line(format_args!(
                     "# {}\nSource: {source}",
-                    one_line(&document.listing.title)
+                    one_line(&document.listing.name)
                 ))?;
                 out.quote(document.listing.notes.as_deref())?;
                 out.text(&document.text)?;

@@ -37,26 +37,57 @@ pub(crate) struct Target<'a> {
     pub(crate) url_span: Range<usize>,
 }
 
-/// `text` with each URL for which `replace` gives another, or `None` if that passes `limit` bytes.
-/// The new URL must be percent-encoded.
-pub(crate) fn rewrite(
+/// A copy of a text in which URLs are replaced, from first to last.
+pub(crate) struct Rewriter<'a> {
+    text: &'a str,
+    out: String,
+    copied: usize,
+}
+
+impl<'a> Rewriter<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        Rewriter {
+            text,
+            out: String::with_capacity(text.len()),
+            copied: 0,
+        }
+    }
+
+    /// Whether the result is still within eight times the text, and 64 KiB. A long base, copied
+    /// into a million short links, would fill the memory.
+    pub(crate) fn has_room(&self) -> bool {
+        let length = self.out.len() + (self.text.len() - self.copied);
+        length <= self.text.len().saturating_mul(8).saturating_add(64 << 10)
+    }
+
+    /// Puts the percent-encoded `url` in the place of the one at `span`.
+    pub(crate) fn replace(&mut self, span: Range<usize>, form: Form, url: &str) {
+        self.out.push_str(&self.text[self.copied..span.start]);
+        push_url(&mut self.out, url, form);
+        self.copied = span.end;
+    }
+
+    pub(crate) fn finish(mut self) -> String {
+        self.out.push_str(&self.text[self.copied..]);
+        self.out.shrink_to_fit();
+        self.out
+    }
+}
+
+/// `text` with each URL for which `replace` gives another, or `None` if there is no room for that.
+pub(super) fn rewrite(
     text: &str,
-    limit: usize,
     mut replace: impl FnMut(&Target<'_>) -> Option<String>,
 ) -> Option<String> {
-    let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
+    let mut rewriter = Rewriter::new(text);
     visit(text, |target| {
-        if out.len() <= limit
+        if rewriter.has_room()
             && let Some(url) = replace(&target)
         {
-            out.push_str(&text[copied..target.url_span.start]);
-            push_url(&mut out, &url, target.form);
-            copied = target.url_span.end;
+            rewriter.replace(target.url_span, target.form, &url);
         }
     });
-    out.push_str(&text[copied..]);
-    out.shrink_to_fit();
-    (out.len() <= limit).then_some(out)
+    rewriter.has_room().then(|| rewriter.finish())
 }
 
 /// Visits the targets outside code, in the order of their URLs, of which no two overlap.
@@ -78,7 +109,7 @@ pub(crate) fn visit<'a>(text: &'a str, mut visit: impl FnMut(Target<'a>)) {
 }
 
 /// Appends the percent-encoded `url` as a target of this form must spell it.
-pub(crate) fn push_url(out: &mut String, url: &str, form: Form) {
+fn push_url(out: &mut String, url: &str, form: Form) {
     if !matches!(form, Form::HtmlLink | Form::HtmlImage) {
         return destination::push_encoded(out, url);
     }

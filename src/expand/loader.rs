@@ -4,19 +4,13 @@ use std::collections::HashMap;
 use std::mem;
 use std::sync::Arc;
 
-use super::{Representation, clean, links};
+use super::{Representation, clean, links, source_code};
 use crate::discover::{FULL, INDEX};
-use crate::fetch::{Error, ErrorKind, Page, Purpose, Session, location};
+use crate::fetch::{Error, ErrorKind, Page, Purpose, Session, location, soft_404};
 use crate::markdown::sniff;
 use crate::{Url, UrlError, candidates, html};
 
 pub(super) type Converter = Box<dyn Fn(&str, &Url) -> String + Send + Sync>;
-
-/// Files that are code from top to bottom, so that nothing in them is a comment or link of ours.
-pub(crate) const SOURCE_CODE: &[&str] = &[
-    "c", "cpp", "cs", "css", "go", "h", "ipynb", "java", "js", "json", "jsx", "kt", "py", "rb",
-    "rs", "sh", "sql", "svelte", "svg", "swift", "toml", "ts", "tsx", "vue", "xml", "yaml", "yml",
-];
 
 /// A finished text, and where it is from.
 #[derive(Clone)]
@@ -24,6 +18,7 @@ pub(super) struct Content {
     pub(super) url: Url,
     pub(super) text: Arc<String>,
     pub(super) representation: Representation,
+    pub(super) code_extension: Option<&'static str>,
 }
 
 /// One URL. Entries and twins share these, so that each is asked for once.
@@ -163,19 +158,17 @@ impl Loader {
 
     fn as_served(&self, page: Page) -> Result<Content, Error> {
         let url = page.url.clone();
-        let extension = location::file_name(&url)
-            .rsplit_once('.')
-            .unwrap_or_default()
-            .1;
-        let is_code = SOURCE_CODE.contains(&extension) && !page.claims_markdown();
+        let code_extension = source_code::extension(&page);
         let mut text = clean::normalize(page.into_text()?);
-        if !is_code {
+        soft_404::check(&url, &text, None)?;
+        if code_extension.is_none() {
             text = self.absolute(clean::clean(text), Some(&url))?;
         }
         Ok(Content {
             url,
             text: Arc::new(text),
             representation: Representation::AsServed,
+            code_extension,
         })
     }
 
@@ -192,10 +185,12 @@ impl Loader {
         if text.trim().is_empty() {
             return Err(Error::from(ErrorKind::NothingToExtract).at(&url));
         }
+        soft_404::check(&url, &text, Some(&source))?;
         Ok(Content {
             url,
             text: Arc::new(text),
             representation: Representation::Converted,
+            code_extension: None,
         })
     }
 
@@ -205,8 +200,6 @@ impl Loader {
         else {
             return Ok(text);
         };
-        // A long base, copied into a million short links, would fill the memory.
-        let limit = text.len().saturating_mul(8).saturating_add(64 << 10);
         let resolve = |target: &links::Target<'_>| match Url::check(&target.url) {
             Err(UrlError::Relative) => base.join(&target.url).ok().map(String::from),
             _ => None,
@@ -217,7 +210,7 @@ impl Loader {
                 "absolute links make it over eight times as long",
             )
         };
-        links::rewrite(&text, limit, resolve).ok_or_else(|| grown().at(base))
+        links::rewrite(&text, resolve).ok_or_else(|| grown().at(base))
     }
 }
 

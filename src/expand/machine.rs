@@ -1,10 +1,12 @@
 //! The state machine of expansion, and its settings.
 
+use std::fmt;
+
 use super::Context;
 use super::loader::Loader;
 use super::plan::{Plan, Selection};
 use crate::discover::Index;
-use crate::fetch::{Error, Machine, Options, Response, Session, Step};
+use crate::fetch::{Error, Machine, Options, Response, Session, Step, location};
 use crate::{FileEntry, Url};
 
 /// The [`Machine`] behind [`expand`](super::expand), for other settings or an async client.
@@ -20,7 +22,7 @@ use crate::{FileEntry, Url};
 /// )?);
 /// let expansion = Expansion::new(&index, &Options::new().concurrency(8)).section("API");
 /// let context = fetch::run(expansion, &client);
-/// assert!(context.documents().map(|document| &document.listing.title).eq(["B"]));
+/// assert!(context.documents().map(|document| &document.listing.name).eq(["B"]));
 /// # Ok::<(), llms_txt::ParseError>(())
 /// ```
 #[must_use]
@@ -95,6 +97,13 @@ impl Expansion {
         self
     }
 
+    /// Denies all that lies outside the index's own directory.
+    pub(crate) fn confined(mut self) -> Expansion {
+        let base = self.index.base().cloned();
+        self.loader.session.confined_to = Some(base.unwrap_or_else(location::folder_root));
+        self
+    }
+
     /// Finishes, and hands on the session, so that further loads share its limits.
     pub(crate) fn into_parts(mut self) -> (Context, Session<usize>) {
         self.advance();
@@ -134,5 +143,13 @@ impl Machine for Expansion {
 
     fn finish(self) -> Context {
         self.into_parts().0
+    }
+}
+
+impl fmt::Debug for Expansion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Expansion")
+            .field("index", &self.index)
+            .finish_non_exhaustive()
     }
 }

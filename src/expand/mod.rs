@@ -5,15 +5,16 @@ mod clean;
 mod context;
 mod format;
 pub(crate) mod links;
-pub(crate) mod loader;
+mod loader;
 mod machine;
 mod plan;
 mod prose;
+mod source_code;
 mod tags;
 
 pub use budget::BudgetTooSmall;
 pub use context::{Context, ContextSection, Document, Failure, Listing, Representation, Warning};
-pub use format::Format;
+pub use format::{Format, UnknownFormat};
 pub use machine::Expansion;
 
 pub use crate::html::to_markdown as html_to_markdown;

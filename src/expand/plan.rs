@@ -1,6 +1,7 @@
 //! Which entries are loaded, level by level through nested indexes, and how they make a context.
 
 use std::collections::HashSet;
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use super::loader::{Content, Loader};
 use super::{Context, ContextSection, Document, Failure, Listing, Representation, Warning, clean};
 use crate::discover::{INDEX, Index};
 use crate::editor::{Encoding, LineIndex};
-use crate::fetch::{Error, ErrorKind, location};
+use crate::fetch::{Error, ErrorKind, credentials, location};
 use crate::lint::{Code, Diagnostic, lint};
 use crate::{FileEntry, Section, Url, parse_lenient};
 
@@ -57,7 +58,8 @@ pub(super) struct Plan {
     loaded: Vec<(usize, usize)>,
     loading: Vec<(usize, usize)>,
     level: usize,
-    over_limit: usize,
+    /// Hashes of identities, since a long base would be copied into each of any number of URLs.
+    over_limit: HashSet<u64>,
     warnings: Vec<Warning>,
 }
 
@@ -154,7 +156,8 @@ impl Plan {
             return;
         }
         if self.nodes.len() >= loader.session.options().max_entries {
-            self.over_limit += 1;
+            self.over_limit
+                .insert(self.seen.hasher().hash_one(identity));
             return;
         }
         self.seen.insert(identity.to_owned());
@@ -189,7 +192,7 @@ impl Plan {
             sections: Vec::new(),
             failures: Vec::new(),
             warnings: self.warnings,
-            over_limit: self.over_limit,
+            over_limit: self.over_limit.len(),
             source_urls: loader.absolute_links,
         };
         let mut nodes: Vec<_> = (self.nodes.into_iter())
@@ -217,6 +220,7 @@ impl Plan {
                         url,
                         text,
                         representation,
+                        code_extension,
                     }) if included.insert(url.to_string()) => {
                         let (text, source) = (Arc::unwrap_or_clone(text), Some(url));
                         section.documents.push(Document {
@@ -224,6 +228,7 @@ impl Plan {
                             text,
                             representation,
                             source,
+                            code_extension,
                         });
                     }
                     Ok(_) => context.warnings.push(Warning::SameDocument(listing)),
@@ -251,7 +256,11 @@ fn malformed_links(index: &Index) -> Vec<Warning> {
     }
     let lines = LineIndex::new(index.document().source(), Encoding::Utf8);
     let line = |finding: &Diagnostic| lines.position(finding.span().start).line + 1;
-    let mut warnings: Vec<_> = found.iter().map(line).map(Warning::MalformedLink).collect();
+    let mut warnings: Vec<_> = found
+        .iter()
+        .map(line)
+        .map(|line| Warning::MalformedLink { line })
+        .collect();
     warnings.dedup();
     warnings
 }
@@ -262,15 +271,11 @@ fn nested(content: &Content) -> Option<Index> {
 }
 
 fn listing(index: &Index, entry: FileEntry<'_>, url: Option<&Url>, is_optional: bool) -> Listing {
-    let link = location::redact(entry.url()).into_owned();
+    let label = |text| credentials::remove_from_label(text, entry.url());
     Listing {
-        title: if entry.name() == entry.url() {
-            link.clone()
-        } else {
-            entry.name().to_owned()
-        },
-        notes: entry.notes().map(str::to_owned),
-        link,
+        name: label(entry.name()),
+        notes: entry.notes().map(label),
+        link: location::redact(entry.url()).into_owned(),
         url: url.filter(|url| !location::is_local(url)).cloned(),
         is_optional,
         index_url: index.url().cloned(),
@@ -291,7 +296,7 @@ fn own_text(text: String, index: &Index, loader: &Loader) -> String {
 fn whole(index: &Index, loader: &Loader) -> ContextSection {
     let text = clean::clean(clean::normalize(index.document().source().to_owned()));
     let listing = Listing {
-        title: index.document().title().unwrap_or_default().to_owned(),
+        name: index.document().title().unwrap_or_default().to_owned(),
         notes: None,
         link: index
             .url()
@@ -307,6 +312,7 @@ fn whole(index: &Index, loader: &Loader) -> ContextSection {
         text: own_text(text, index, loader),
         representation: Representation::AsServed,
         source: index.base().cloned(),
+        code_extension: None,
     };
     ContextSection {
         name: None,

@@ -1,7 +1,19 @@
 //! The simplest machine: one text from one URL.
 
+use std::fmt;
+
 use super::{Error, ErrorKind, Machine, Options, Purpose, Response, Session, Step};
 use crate::Url;
+
+/// A text, and where it came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Downloaded {
+    /// The URL at the end of the redirects.
+    pub url: Url,
+    /// The body, as it was sent.
+    pub text: String,
+}
 
 /// A [`Machine`] that loads one text, with the policy, limits, redirects and retries of any other.
 ///
@@ -14,13 +26,15 @@ use crate::Url;
 ///     _ => Response::new(200, "# Example"),
 /// });
 /// let url = Url::parse("https://example.com/old.txt")?;
-/// let (url, text) = fetch::run(Download::new(&url, &Options::new()), &fetcher)?;
-/// assert_eq!((url.path(), text.as_str()), ("/llms.txt", "# Example"));
+/// let file = fetch::run(Download::new(&url, &Options::new()), &fetcher)?;
+/// assert_eq!((file.url.path(), file.text.as_str()), ("/llms.txt", "# Example"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[must_use]
 pub struct Download {
+    url: Url,
     session: Session<()>,
-    result: Result<(Url, String), Error>,
+    result: Result<Downloaded, Error>,
 }
 
 impl Download {
@@ -29,6 +43,7 @@ impl Download {
         let mut session = Session::new(options, Some(url), None);
         session.load((), url.clone(), Purpose::Text);
         Download {
+            url: url.clone(),
             session,
             result: Err(Error::from(ErrorKind::Cancelled).at(url)),
         }
@@ -36,14 +51,18 @@ impl Download {
 
     fn settle(&mut self) {
         if let Some(((), page)) = self.session.take() {
-            self.result = page.and_then(|page| Ok((page.url.clone(), page.into_text()?)));
+            self.result = page.and_then(|page| {
+                Ok(Downloaded {
+                    url: page.url.clone(),
+                    text: page.into_text()?,
+                })
+            });
         }
     }
 }
 
 impl Machine for Download {
-    /// The URL at the end of the redirects, and its text.
-    type Output = Result<(Url, String), Error>;
+    type Output = Result<Downloaded, Error>;
 
     fn step(&mut self) -> Step {
         self.settle();
@@ -57,5 +76,13 @@ impl Machine for Download {
     fn finish(mut self) -> Self::Output {
         self.settle();
         self.result
+    }
+}
+
+impl fmt::Debug for Download {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Download")
+            .field("url", &self.url)
+            .finish_non_exhaustive()
     }
 }

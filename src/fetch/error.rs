@@ -112,6 +112,7 @@ impl Error {
     pub(crate) fn reason(&self) -> String {
         let what = match self.kind {
             ErrorKind::Absent => "absent",
+            ErrorKind::Refused if self.status >= Some(500) => "server error",
             ErrorKind::Refused => "refused by the server",
             ErrorKind::Denied => "denied by policy",
             ErrorKind::TimedOut => "timed out",

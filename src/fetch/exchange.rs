@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::{Error, ErrorKind, policy};
+use super::{Error, ErrorKind, Options, policy};
 use crate::Url;
 
 /// A blocking HTTP client. Closures that take a `&Request` are fetchers too.
@@ -64,6 +64,36 @@ pub struct Request {
 }
 
 impl Request {
+    /// A request for the text at `url`, with the headers and limits of `options`, to test a
+    /// fetcher with. Only a machine applies the policy to the URL itself.
+    ///
+    /// ```
+    /// use llms_txt::Url;
+    /// use llms_txt::fetch::{Fetch, Options, Request, Response};
+    ///
+    /// let fetcher = |request: &Request| {
+    ///     Ok(Response::new(200, request.url().path()).with_headers([("ETag", "1")]))
+    /// };
+    /// let request = Request::new(&Url::parse("https://example.com/a#top")?, &Options::new());
+    /// let response = fetcher.fetch(&request)?;
+    /// assert_eq!((response.status(), response.body()), (200, &b"/a"[..]));
+    /// assert!(response.headers().eq([("etag", "1")]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn new(url: &Url, options: &Options) -> Request {
+        Request {
+            id: 0,
+            url: url.clone().without_credentials().without_fragment(),
+            purpose: Purpose::Text,
+            headers: options.headers.as_slice().into(),
+            max_bytes: options.max_response_bytes,
+            timeout: options.timeout,
+            delay: None,
+            allows_private: options.policy.names(url),
+            cancel: [None, options.cancel.clone()],
+        }
+    }
+
     /// The number under which the machine takes the result.
     pub fn id(&self) -> u64 {
         self.id
@@ -209,6 +239,21 @@ impl Response {
             final_url: Some(url),
             ..self
         }
+    }
+
+    /// The HTTP status.
+    pub fn status(&self) -> u16 {
+        self.status
+    }
+
+    /// The headers in order, with their names in lower case.
+    pub fn headers(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.headers.iter().map(|(name, value)| (&**name, &**value))
+    }
+
+    /// The body.
+    pub fn body(&self) -> &[u8] {
+        &self.body
     }
 
     /// The values of the header `name`, which is given in lower case.

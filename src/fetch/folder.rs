@@ -29,7 +29,7 @@ pub(crate) const IMAGES: &[&str] = &[
 ///
 /// # let client = |_: &Request| Ok(Response::new(404, ""));
 /// let site = Url::parse("https://example.com/docs/")?;
-/// let fetcher = Folder::new("public").at(&site).or(client);
+/// let fetcher = Folder::new("public").at(&site).or(&client);
 /// # Ok::<(), llms_txt::UrlError>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -56,7 +56,7 @@ impl Folder {
 
     /// Leaves web URLs to `other` if the folder has no file for them. Only a link check takes the
     /// folder's word that a file is missing, since the link will break with the next deployment.
-    pub fn or<F: Fetch>(self, other: F) -> impl Fetch {
+    pub fn or<F: Fetch + ?Sized>(self, other: &F) -> impl Fetch {
         move |request: &Request| {
             let is_final = location::is_local(&request.url)
                 || request.purpose == Purpose::Existence && self.path_of(&request.url).is_some();
@@ -99,6 +99,13 @@ impl Folder {
             })
     }
 
+    fn has_twin(&self, url: &Url) -> bool {
+        candidates::twins(url).iter().any(|twin| {
+            let path = self.path_of(twin).map(location::relative_path);
+            matches!(path, Some(Ok(path)) if self.file(&path).is_ok())
+        })
+    }
+
     /// A web server also finds `guide/index.html` or `guide.html` for `guide`. No file is read.
     fn exists(&self, path: &Path) -> Result<Response, Error> {
         let mut with_extension = path.as_os_str().to_owned();
@@ -127,7 +134,12 @@ impl Fetch for Folder {
         };
         let path = location::relative_path(path).map_err(unserved)?;
         let extensions = match request.purpose {
-            Purpose::Existence => return self.exists(&path),
+            Purpose::Existence => {
+                return match self.exists(&path) {
+                    Err(_) if self.has_twin(url) => Ok(Response::new(200, "")),
+                    result => result,
+                };
+            }
             Purpose::Image => IMAGES,
             Purpose::Page | Purpose::Text => TEXT,
         };

@@ -1,6 +1,7 @@
 #![doc = include_str!("manual.md")]
 
 mod blocking;
+pub(crate) mod credentials;
 mod download;
 mod error;
 mod exchange;
@@ -13,9 +14,10 @@ mod options;
 mod page;
 mod policy;
 mod session;
+pub(crate) mod soft_404;
 
 pub use blocking::{run, run_serial};
-pub use download::Download;
+pub use download::{Download, Downloaded};
 pub use error::{Error, ErrorKind};
 pub use exchange::{Fetch, Request, Response};
 pub use folder::Folder;

@@ -214,8 +214,12 @@ pub struct Progress<'a> {
 pub enum Event<'a> {
     /// A request went to the driver. Each redirect and retry is one.
     Requested,
-    /// A resource arrived, with this many bytes.
-    Loaded(usize),
+    /// A resource arrived.
+    #[non_exhaustive]
+    Loaded {
+        /// The size of its body.
+        bytes: usize,
+    },
     /// A resource failed.
     Failed(&'a Error),
 }

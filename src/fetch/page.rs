@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use super::{Error, ErrorKind, Response, header, location};
 use crate::Url;
 use crate::html::{self, Head, Link};
-use crate::markdown::{scan::find, sniff};
+use crate::markdown::scan::{find, starts_with_ignore_case};
+use crate::markdown::sniff;
 
 const MARKDOWN: &[&str] = &["text/markdown", "text/x-markdown"];
 
@@ -58,7 +59,7 @@ impl Page {
             header_links,
         };
         if let Ok(text) = &page.body
-            && is_html(text, page.claims_html())
+            && page.reads_as_html(text)
         {
             page.head = Some(html::head(text));
         }
@@ -81,6 +82,22 @@ impl Page {
 
     fn claims_html(&self) -> bool {
         header::has_media_type(self.content_type(), &["text/html", "application/xhtml+xml"])
+    }
+
+    /// Servers call Markdown `text/html` and HTML `text/plain`, and Markdown may open with a tag. So
+    /// a whole HTML document is one under any name, and a fragment only if the server agrees. MDX
+    /// even opens with `<head>` or `<Meta>`, so what is called Markdown must open with the root.
+    fn reads_as_html(&self, text: &str) -> bool {
+        let start = sniff::after_prologue(text);
+        let (_, extension) = location::file_name(&self.url)
+            .rsplit_once('.')
+            .unwrap_or_default();
+        if self.claims_markdown() || matches!(extension, "md" | "mdx" | "markdown") {
+            let opens = |root| starts_with_ignore_case(start.as_bytes(), root);
+            return sniff::is_html(text) && (opens("<!doctype html") || opens("<html"));
+        }
+        let has_tags = start.starts_with('<') || text.trim_end().ends_with("</html>");
+        sniff::is_html(text) || self.claims_html() && has_tags
     }
 
     /// The body decides. The content type only speaks for a body that is empty or unreadable.
@@ -159,14 +176,6 @@ impl Page {
             .take(count)
             .collect()
     }
-}
-
-/// Servers call Markdown `text/html` and HTML `text/plain`, and Markdown may open with a tag. So a
-/// whole HTML document is one under any name, and a fragment only if the server agrees.
-fn is_html(text: &str, claimed: bool) -> bool {
-    let has_tags =
-        || sniff::after_prologue(text).starts_with('<') || text.trim_end().ends_with("</html>");
-    sniff::is_html(text) || claimed && has_tags()
 }
 
 /// As in Git, the start decides. UTF-16 is full of zeros, but is text in the wrong encoding.

@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::Arc;
 
 use super::Error;
-use super::location::{denied, is_local};
+use super::location::denied;
 use crate::Url;
 
 /// The public origins that are permitted.
@@ -32,8 +32,6 @@ impl Policy {
     pub(super) fn check(&self, url: &Url, own: &[Url]) -> Result<(), Error> {
         let is_own = own.iter().any(|own| own.same_origin(url));
         let reason = match &self.scope {
-            _ if is_local(url) && is_own => return Ok(()),
-            _ if is_local(url) => return Err(denied("the index is not in a folder")),
             _ if self.names(url) => return Ok(()),
             _ if !has_public_host(url) => "is not a public address",
             Scope::SameOrigin if !is_own => "is another origin and `same_origin` is set",

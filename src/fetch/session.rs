@@ -24,6 +24,10 @@ pub(crate) struct Session<T> {
     /// there are no secrets.
     own: Vec<Url>,
     secrets: Arc<[(String, String)]>,
+    /// Whether the index is in a folder. Nothing else permits a local URL.
+    pub(crate) in_folder: bool,
+    /// For an export from a folder: the URL whose directory the folder answers for.
+    pub(crate) confined_to: Option<Url>,
     waiting: VecDeque<Job<T>>,
     in_flight: BTreeMap<u64, Job<T>>,
     results: VecDeque<(T, Result<Page, Error>)>,
@@ -73,6 +77,8 @@ impl<T> Session<T> {
             options: options.clone(),
             own: start.into_iter().chain(index).cloned().collect(),
             secrets: secrets.into(),
+            in_folder: false,
+            confined_to: None,
             waiting: VecDeque::new(),
             in_flight: BTreeMap::new(),
             results: VecDeque::new(),
@@ -186,7 +192,12 @@ impl<T> Session<T> {
             .take()
             .filter(|url| url.identity() != job.url.as_str())
         {
-            self.redirect(job, url.as_str(), None)?;
+            if location::is_local(&job.url) && location::is_local(&url) {
+                // The folder served a twin. No link leads there, so there is none to resolve.
+                job.url = url.without_fragment();
+            } else {
+                self.redirect(job, url.as_str(), None)?;
+            }
         }
         let status = response.status;
         if let (301..=303 | 307 | 308, Some(target)) = (status, response.values("location").next())
@@ -250,7 +261,14 @@ impl<T> Session<T> {
 
     fn permit(&self, url: &Url) -> Result<(), Error> {
         location::check_length(url)?;
-        self.options.policy.check(url, &self.own)
+        match &self.confined_to {
+            Some(base) if location::path_beneath(base, url).is_none() => {
+                Err(location::denied("an export from a folder makes no request"))
+            }
+            _ if !location::is_local(url) => self.options.policy.check(url, &self.own),
+            _ if self.in_folder => Ok(()),
+            _ => Err(location::denied("the index is not in a folder")),
+        }
     }
 
     fn may_go_on(&self) -> Result<(), Error> {
@@ -274,7 +292,7 @@ impl<T> Session<T> {
         self.finished += 1;
         let event = result
             .as_ref()
-            .map_or_else(Event::Failed, |page| Event::Loaded(page.len()));
+            .map_or_else(Event::Failed, |page| Event::Loaded { bytes: page.len() });
         self.report(&job.url, event);
         self.results.push_back((job.tag, result));
     }

@@ -1,11 +1,13 @@
 //! `llms-txt export` and `llms-txt import`, end to end.
 
-use std::process::{Command, Output};
+use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::*;
 
+#[path = "../support/run.rs"]
+mod run;
 #[path = "../support/server.rs"]
 mod server;
 
@@ -13,19 +15,8 @@ const BINARY: &str = env!("CARGO_BIN_EXE_llms-txt");
 
 /// The exit code, stdout and stderr.
 fn run(directory: &Path, words: &[&str]) -> (i32, String, String) {
-    let mut command = Command::new(BINARY);
-    let Output {
-        status,
-        stdout,
-        stderr,
-    } = command
-        .current_dir(directory)
-        .env("no_proxy", "*")
-        .args(words)
-        .output()
-        .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (status.code().unwrap(), text(stdout), text(stderr))
+    let ran = run::finish(run::llms_txt(directory).args(words));
+    (ran.code, ran.out, ran.err)
 }
 
 #[test]
@@ -158,4 +149,68 @@ fn a_killed_replacement_leaves_a_whole_collection() {
         };
         assert!(survives, "killed at step {step}");
     }
+}
+
+#[test]
+fn a_changed_collection_is_not_exported_and_expands_with_a_warning() {
+    let root = exported_site("changed", 1);
+    put(&root, "out/t-llms/documents/0.md", "Changed");
+    for (line, code) in [
+        ("export out/t-llms again", 1),
+        ("ctx out/t-llms", 0),
+        ("ctx out/t-llms --strict", 1),
+    ] {
+        let ran = run::run_in(&root, line);
+        assert!(
+            ran.code == code && ran.err.contains("0.md: changed"),
+            "{line}: {}",
+            ran.err
+        );
+    }
+    assert!(!root.join("again").exists());
+    put(&root, "site/checksums.sha256", "Another program's");
+    assert_eq!(run::run_in(&root, "ctx site --strict").code, 0);
+}
+
+#[test]
+fn an_export_from_a_folder_makes_no_request_even_with_a_base_url() {
+    let requests = Arc::new(AtomicUsize::new(0));
+    let counter = requests.clone();
+    let origin = server::serve(move |exchange| {
+        counter.fetch_add(1, Ordering::Relaxed);
+        exchange.reply(200, "", "Web")
+    });
+    let root = scratch("offline");
+    put(
+        &root,
+        "site/llms.txt",
+        format!("# T\n## D\n- [W]({origin}/w.md)\n- [A](a.md)\n- [B](b.md)"),
+    );
+    put(&root, "site/a.md", "![](i.png)");
+    for flags in [String::new(), format!(" --base-url {origin}/docs/")] {
+        let ran = run::run_in(&root, &format!("export site out{flags}"));
+        let first = ran.err.lines().next().unwrap();
+        assert!(
+            ran.code == 0 && first.ends_with("makes no request)"),
+            "{}",
+            ran.err
+        );
+    }
+    assert_eq!(requests.load(Ordering::Relaxed), 0);
+}
+
+#[test]
+fn import_warns_of_a_newer_format() {
+    let root = exported_site("newer", 1);
+    let manifest = read(&root, "out/t-llms/manifest.json");
+    put(
+        &root,
+        "out/t-llms/manifest.json",
+        manifest.replace("version\": 1", "version\": 12"),
+    );
+    assert!(
+        run::run_in(&root, "import out/t-llms")
+            .err
+            .contains("format version 12")
+    );
 }

@@ -47,7 +47,7 @@ fn sections_can_be_selected_and_optional_left_out() {
         snapshot
             .context()
             .documents()
-            .map(|it| it.listing.title.clone())
+            .map(|it| it.listing.name.clone())
             .collect::<Vec<_>>()
     };
     assert_eq!(titles(|all| all), ["Knots", "History"]);
@@ -76,7 +76,7 @@ fn source_code_is_saved_as_it_is() {
         &snapshot("# T\n## Docs\n- [A](a.py)\n", &[("/a.py", code)]),
         "code",
     );
-    assert_eq!(read(&folder, "documents/a.md"), code);
+    assert_eq!(read(&folder, "documents/a.py.md"), code);
     assert!(names(folder.join("assets")).is_empty());
 }
 
@@ -184,7 +184,8 @@ fn an_export_from_a_folder_makes_no_request_and_reads_nothing_outside() {
     put(&root, "site/key.txt", PNG);
     let export = |source: &Path, test| {
         let index = import(source, &Options::new()).unwrap().index;
-        let fetcher = Folder::new(source).or(|request: &Request| panic!("{request:?}"));
+        let no_web = |request: &Request| panic!("{request:?}");
+        let fetcher = Folder::new(source).or(&no_web);
         let fetcher = |request: &Request| fetcher.fetch(request);
         save(
             &fetch::run_serial(
@@ -243,4 +244,39 @@ fn a_cancelled_export_makes_no_folder() {
         ));
     }
     assert!(names(parent).is_empty());
+}
+
+#[test]
+fn source_code_comes_back_from_the_folder_as_it_was() {
+    let code = "<project>\n<!-- Kept -->\n![](i.png)\n</project>\n";
+    let index = "# T\n## D\n- [Pom](pom.xml)\n- [Node](node.js.md)\n";
+    let pages = [("/pom.xml", code), ("/node.js.md", "<!-- Gone -->\nText\n")];
+    let mut folder = save(&snapshot(index, &pages), "code-first");
+    for again in ["code-again", "code-last"] {
+        assert_eq!(names(folder.join("documents")), ["node.md", "pom.xml.md"]);
+        let index = llms_txt::collection::import(&folder, &Options::new())
+            .unwrap()
+            .index;
+        let export = Export::new(Expansion::new(&index, &Options::new()));
+        let copy = fetch::run(export, &Folder::new(&folder));
+        assert!(
+            copy.context()
+                .documents()
+                .map(|it| &it.text)
+                .eq([code, "Text\n"])
+        );
+        folder = save(&copy, again);
+    }
+}
+
+#[test]
+fn no_file_holds_the_credentials_of_a_link() {
+    let index = "# T\nSee HTTPS://me:secret@example.com, or ask a@b.c.\n## D\n- [A](//me:secret@example.com/a.md)\n\
+                 - [At https://me:secret@example.com/b.md](https://me:secret@example.com/b.md)\n";
+    let folder = save(&snapshot(index, &[("/a.md", "A")]), "link-credentials");
+    assert_eq!(
+        read(&folder, "source-index.txt"),
+        index.replace("me:secret@", "")
+    );
+    assert!(!(read(&folder, "llms.txt") + &read(&folder, "manifest.json")).contains("secret"));
 }

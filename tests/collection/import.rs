@@ -13,6 +13,7 @@ fn places(collection: &Collection) -> Vec<&str> {
     let places = collection.items.iter().map(|item| match item {
         Item::Local { path, .. } => path.as_str(),
         Item::Reference { url, .. } => url.as_str(),
+        other => panic!("{other:?}"),
     });
     places.collect()
 }

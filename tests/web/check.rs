@@ -110,7 +110,7 @@ fn a_build_folder_is_checked_without_requests() {
         "https://other.example/",
     ]);
     let no_web = |request: &fetch::Request| panic!("{request:?}");
-    let fetcher = Folder::new(root).at(&url("/")).or(no_web);
+    let fetcher = Folder::new(root).at(&url("/")).or(&no_web);
     let checked = fetch::run(
         LinkCheck::new(&index, &Options::new()).own_links_only(true),
         &fetcher,

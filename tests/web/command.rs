@@ -2,37 +2,10 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
+use crate::run::{Ran, run_in};
 use crate::scratch::scratch;
 use crate::server::serve;
-
-pub struct Ran {
-    pub code: i32,
-    pub out: String,
-    pub err: String,
-}
-
-pub fn llms_txt(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_llms-txt"));
-    command.current_dir(folder).env("no_proxy", "*");
-    command
-}
-
-pub fn finish(command: &mut Command) -> Ran {
-    let output = command.output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ran {
-        code: output.status.code().unwrap(),
-        out,
-        err,
-    }
-}
-
-/// `line` is split at spaces.
-pub fn run_in(folder: &Path, line: &str) -> Ran {
-    finish(llms_txt(folder).args(line.split(' ')))
-}
 
 pub fn run(line: &str) -> Ran {
     run_in(Path::new(env!("CARGO_MANIFEST_DIR")), line)
@@ -296,4 +269,119 @@ fn a_file_is_not_replaced_if_every_entry_failed() {
             .unwrap()
             .contains(">New</doc>")
     );
+}
+
+#[test]
+fn a_folder_gives_the_twins_of_its_pages() {
+    let index = "# T\n## D\n- [G](guide.html)\n- [D](sub/)";
+    let folder = scratch(
+        "command-twins",
+        &[
+            ("llms.txt", index),
+            ("guide.md", "Guide"),
+            ("sub/index.md", "Sub"),
+        ],
+    );
+    let ran = run_in(&folder, "ctx . --urls");
+    assert!(
+        ran.out.contains(r#""guide.md">Guide<"#) && ran.out.contains(r#""sub/index.md">Sub<"#),
+        "{}",
+        ran.err
+    );
+    assert_eq!(
+        run_in(&folder, "import .").out,
+        "llms.txt\tT\nguide.md\tG\nsub/index.md\tD\n"
+    );
+    let checked = run_in(&folder, "lint . --check-links --local . --format json");
+    assert!(
+        checked.code == 0 && !checked.out.contains("-link"),
+        "{}",
+        checked.out
+    );
+}
+
+#[test]
+fn a_robots_txt_is_no_index_from_any_source() {
+    let robots = "# Crawlers\nUser-agent: *\nSitemap: https://example.com/map.xml\n";
+    let origin = serve(move |exchange| exchange.reply(200, "", robots));
+    let folder = scratch("command-robots", &[("robots.txt", robots)]);
+    for line in [
+        "import robots.txt",
+        "ctx robots.txt",
+        &format!("ctx {origin}/robots.txt"),
+    ] {
+        let ran = run_in(&folder, line);
+        assert!(
+            ran.code == 1 && ran.err.contains("robots.txt: not an index"),
+            "{line}: {}",
+            ran.err
+        );
+    }
+}
+
+#[test]
+fn discovery_can_look_at_a_site_that_is_not_deployed() {
+    let origin = serve(|exchange| exchange.reply(404, "", ""));
+    let local = format!("--local examples/site --base-url {origin}/k");
+    for (line, expected) in [
+        (
+            format!("discover {origin}/k/knots {local}"),
+            "/k/llms.txt\n",
+        ),
+        (
+            format!("discover {origin}/site/knots --local examples"),
+            "/site/llms.txt\n",
+        ),
+        (
+            format!("find {origin}/k/knots.html {local}"),
+            "/k/knots.md\n",
+        ),
+        (
+            format!("parse {origin}/k/llms.txt --local examples/site"),
+            "knots.md",
+        ),
+        (format!("html {origin}/k/ {local}"), "knots.md"),
+    ] {
+        let ran = run(&line);
+        assert!(
+            ran.code == 0 && ran.out.contains(expected),
+            "{line}: {}",
+            ran.err
+        );
+    }
+    for line in [
+        "parse examples/site --local examples".to_owned(),
+        format!("html examples/site --base-url {origin}"),
+        format!("discover {origin} --base-url {origin}"),
+        format!("find {origin} --index examples/site --local examples"),
+    ] {
+        assert_eq!(run(&line).code, 2, "{line}");
+    }
+}
+
+#[test]
+fn messages_lead_with_the_cause_and_say_what_to_do() {
+    let origin = serve(|exchange| match exchange.path() {
+        "/llms.txt" => exchange.reply(200, "", "# T"),
+        "/docs/llms.txt" => exchange.reply(403, "", ""),
+        "/down.txt" => exchange.reply(500, "", ""),
+        _ => exchange.reply(404, "", ""),
+    });
+    let messages = [
+        format!("discover {origin}/docs/a"),
+        format!("discover {origin}/other/a"),
+        format!("ctx {origin}/down.txt"),
+        "ctx examples/site --header A:b".to_owned(),
+        "ctx examples/site --allow-origin 127.0.0.1:1".to_owned(),
+    ];
+    let messages = messages
+        .map(|line| run(&line).err)
+        .concat()
+        .replace(&origin, "");
+    insta::assert_snapshot!(messages, @r"
+    llms-txt: passed over a more specific place: /docs/llms.txt: refused by the server (HTTP 403)
+    llms-txt: /down.txt: server error (HTTP 500)
+    llms-txt: --header is not sent, since the index has no origin; give --base-url
+    llms-txt: --allow-origin takes an http(s) URL: add http:// or https:// in front; see `llms-txt ctx --help`
+    ");
 }

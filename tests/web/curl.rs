@@ -5,7 +5,8 @@ use std::sync::mpsc;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::command::{finish, llms_txt, run};
+use crate::command::run;
+use crate::run::{finish, llms_txt};
 use crate::scratch::scratch;
 use crate::server::serve;
 

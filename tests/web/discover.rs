@@ -225,7 +225,7 @@ fn the_root_has_a_place_among_twelve() {
 
 #[test]
 fn the_full_text_is_the_siblings_or_the_roots() {
-    let full = |site: &Site| search(site, "/docs/").full_text.map(|(_, text)| text);
+    let full = |site: &Site| search(site, "/docs/").full_text.map(|file| file.text);
     let site = Site::new([
         ("/llms-full.txt", text("Root")),
         ("/docs/llms-full.txt", html("")),
@@ -273,4 +273,15 @@ fn a_private_start_url_is_denied() {
         ["/a/llms.txt", "/llms.txt"].map(|path| (path, Some(ErrorKind::Denied)))
     );
     assert!(site.asked().is_empty());
+}
+
+#[test]
+fn a_start_url_of_very_many_segments_still_reaches_the_root() {
+    let site = Site::new([("/llms.txt", text("# T"))]);
+    let start = std::time::Instant::now();
+    assert_eq!(
+        winner(&site, &"/a".repeat(100_000)),
+        ("/llms.txt".into(), Method::Root)
+    );
+    assert!(start.elapsed().as_secs() < 10);
 }

@@ -65,7 +65,7 @@ fn the_serial_driver_takes_a_fetcher_that_is_not_sync_and_waits_for_retries() {
         calls.set(calls.get() + 1);
         site.fetch(request)
     };
-    assert_eq!(fetch::run_serial(download(), &fetcher).unwrap().1, "A");
+    assert_eq!(fetch::run_serial(download(), &fetcher).unwrap().text, "A");
     assert_eq!(calls.get(), 2);
     assert!(start.elapsed() >= Duration::from_secs(1));
 }
@@ -188,7 +188,7 @@ fn async_retries_need_a_timer() {
         sleep,
     ));
     assert_eq!(
-        (result.unwrap().1.as_str(), slept),
+        (result.unwrap().text.as_str(), slept),
         ("A", vec![Duration::from_secs(1)])
     );
 }

@@ -1,6 +1,7 @@
 //! What expansion loads.
 
-use llms_txt::discover::{Index, Method, discover};
+use llms_txt::check::LinkCheck;
+use llms_txt::discover::{Discovery, Index, Method, discover};
 use llms_txt::expand::{Context, Expansion, Format, Representation, Warning, expand};
 use llms_txt::fetch::{ErrorKind, Options, Request, Response};
 
@@ -234,7 +235,7 @@ fn nested_indexes_are_followed_to_a_depth_and_never_round() {
         );
         let titles: Vec<_> = context
             .documents()
-            .map(|it| it.listing.title.as_str())
+            .map(|it| it.listing.name.as_str())
             .collect();
         (
             titles.join(" "),
@@ -302,8 +303,125 @@ fn entries_past_the_limit_are_counted() {
 #[test]
 fn a_malformed_link_is_a_warning() {
     let context = echo(expansion(&index("# T\n## D\n- [A](/a.md\n- [B](/b.md)")));
+    assert_eq!(texts(&context), ["/b.md"]);
+    assert!(matches!(
+        context.warnings[..],
+        [Warning::MalformedLink { line: 3, .. }]
+    ));
+}
+
+#[test]
+fn markdown_may_open_with_the_tags_of_a_head() {
+    let markdown = |body| text(body).with_headers([("Content-Type", "text/markdown")]);
+    let bodies = [
+        "<head><title>A</title></head>\n\n# A\n",
+        "<Meta of={B} />\n\n# B\n",
+        "<title>C</title>\n\n# C\n",
+    ];
+    let site = Site::new([
+        ("/a.md", text(bodies[0])),
+        ("/b.mdx", text(bodies[1])),
+        ("/c", markdown(bodies[2])),
+        ("/d.md", html(ARTICLE)),
+    ]);
+    let context = expand(&index_of(&["/a.md", "/b.mdx", "/c", "/d.md"]), &site);
+    assert_eq!(texts(&context)[..3], bodies);
+    assert!(texts(&context)[3].starts_with("# Knots"));
+}
+
+#[test]
+fn a_full_text_stays_one_document_after_a_redirect() {
+    let full = "# T\n## D\n- [A](/a.md)\n";
+    let site = Site::new([
+        ("/llms-full.txt", redirect("/blob/abc.txt")),
+        ("/blob/abc.txt", text(full)),
+    ]);
+    let found = site.run(Discovery::exact(&url("/llms-full.txt"), &Options::new()));
+    assert_eq!(texts(&expand(&found.into_index().unwrap(), &site)), [full]);
+}
+
+#[test]
+fn a_name_or_note_that_repeats_the_link_loses_its_credentials() {
+    let link = "https://me:secret@example.com/a.md";
+    let listed = index(&format!(
+        "# T\n## D\n- [See {link} now]({link}): Or https://me:secret@example.com/b, ask a@b.c"
+    ));
+    let context = echo(expansion(&listed));
+    let listing = &context.documents().next().unwrap().listing;
+    assert_eq!(listing.name, "See https://example.com/a.md now");
     assert_eq!(
-        (texts(&context), &context.warnings[..]),
-        (vec!["/b.md"], &[Warning::MalformedLink(3)][..])
+        listing.notes.as_deref(),
+        Some("Or https://example.com/b, ask a@b.c")
     );
+}
+
+#[test]
+fn a_repeated_url_past_the_limit_counts_once() {
+    let (index, options) = (
+        index_of(&["/1", "/2", "/2#a", "/2", "/3"]),
+        Options::new().max_entries(1),
+    );
+    assert_eq!(echo(Expansion::new(&index, &options)).over_limit, 2);
+    assert_eq!(
+        Site::default()
+            .run(LinkCheck::new(&index, &options))
+            .over_limit,
+        2
+    );
+}
+
+#[test]
+fn a_page_that_says_not_found_is_absent_whatever_its_status() {
+    let long = format!("# 404\n\n{}", "All about this status.\n".repeat(200));
+    let site = Site::new([
+        (
+            "/docs/llms.txt",
+            text("# Page Not Found\n\nIt may have moved."),
+        ),
+        (
+            "/llms.txt",
+            text("# T\n## D\n- [A](/a)\n- [B](/a.md)\n- [C](/c)\n- [D](/d)\n- [E](/e)\n- [F](/f)"),
+        ),
+        ("/a", html(ARTICLE)),
+        ("/a.md", text("# Page Not Found\n\nTry [the start](/).")),
+        (
+            "/c",
+            html("<title>Site</title><h1>404 - Not found</h1><p>Sorry."),
+        ),
+        ("/d", html("<title>404</title><p>Sorry.")),
+        ("/e", text(&long)),
+        ("/f", text("# Module not found\n")),
+    ]);
+    let index = discover(url("/docs/").as_str(), &site)
+        .unwrap()
+        .into_index()
+        .unwrap();
+    let context = expand(&index, &site);
+    assert!(texts(&context)[0].starts_with("# Knots"));
+    assert_eq!(texts(&context)[1..], [&long, "# Module not found\n"]);
+    assert_eq!(kinds(&context), [ErrorKind::Absent; 3]);
+}
+
+#[test]
+fn headers_go_to_the_start_whatever_the_order_of_calls() {
+    let new = || {
+        Index::new(
+            llms_txt::parse("# T\nAbout\n## D\n- [A](a.md)\n- [B](https://example.org/b.md)")
+                .unwrap(),
+        )
+    };
+    let (place, start) = (url("/llms.txt"), url("https://example.org/"));
+    for index in [
+        new().at(&place).reached_from(&start),
+        new().reached_from(&start).at(&place),
+    ] {
+        let site = Site::default();
+        let context = site.run(Expansion::new(
+            &index,
+            &Options::new().header("X-Key", "k").unwrap(),
+        ));
+        let has_key = |request: &Request| request.headers().any(|(name, _)| name == "X-Key");
+        assert!(site.requests().iter().map(has_key).eq([false, true]));
+        assert_eq!(context.details(), "About");
+    }
 }

@@ -1,8 +1,8 @@
 //! The folder fetcher.
 
-use llms_txt::discover::Index;
+use llms_txt::discover::{Discovery, Index};
 use llms_txt::expand::expand;
-use llms_txt::fetch::{ErrorKind, Fetch, Folder};
+use llms_txt::fetch::{self, Download, ErrorKind, Fetch, Folder, Options};
 
 use crate::scratch::scratch;
 use crate::site::{Site, html, index_of, redirect, text, url};
@@ -125,9 +125,8 @@ fn a_folder_stands_in_front_of_one_base_url() {
         "/a.md",
         "https://other.example/docs/a.md",
     ];
-    let fetcher = Folder::new(root)
-        .at(&url("/docs/llms.txt"))
-        .or(Site::new(web.map(|link| (link, text("web")))));
+    let site = Site::new(web.map(|link| (link, text("web"))));
+    let fetcher = Folder::new(root).at(&url("/docs/llms.txt")).or(&site);
     let texts = web.map(|link| read(&index_of(&[link]), &fetcher).unwrap());
     assert_eq!(texts, ["local", "web", "web", "local twin", "web", "web"]);
     assert_eq!(read(&local("b.md"), &fetcher), Err(ErrorKind::Absent));
@@ -149,7 +148,7 @@ fn the_web_cannot_point_into_the_folder() {
             html("<base href=https://folder.invalid/><meta http-equiv=refresh content='0;a.md'>"),
         ),
     ]);
-    let fetcher = Folder::new(scratch("folder-web", &[("a.md", "secret")])).or(site);
+    let fetcher = Folder::new(scratch("folder-web", &[("a.md", "secret")])).or(&site);
     for path in ["/redirect", "/alternate", "/base"] {
         assert_eq!(
             read(&local(url(path).as_str()), &fetcher).ok(),
@@ -158,4 +157,21 @@ fn the_web_cannot_point_into_the_folder() {
         );
     }
     assert_eq!(read(&index_of(&[inside]), &fetcher), Err(ErrorKind::Denied));
+}
+
+#[test]
+fn only_an_index_in_a_folder_permits_local_urls() {
+    let folder = Folder::new(scratch("folder-start", &[("notes.txt", "# Secret")]));
+    let (start, options) = (url("https://folder.invalid/notes.txt"), Options::new());
+    let downloaded = fetch::run(Download::new(&start, &options), &folder);
+    assert_eq!(downloaded.unwrap_err().kind(), ErrorKind::Denied);
+    assert!(
+        fetch::run(Discovery::exact(&start, &options), &folder)
+            .index
+            .is_none()
+    );
+    assert_eq!(
+        read(&local("notes.txt").at(&start), &folder),
+        Err(ErrorKind::Denied)
+    );
 }

@@ -2,6 +2,8 @@
 
 #![cfg(feature = "fetch")]
 
+#[path = "../support/run.rs"]
+mod run;
 #[path = "../support/scratch.rs"]
 mod scratch;
 #[path = "../support/server.rs"]

@@ -211,11 +211,7 @@ fn the_budget_drops_optional_first_and_then_from_the_end() {
     );
     let dropped = |max_tokens| {
         let omitted = whole.clone().fit(Format::Ctx, max_tokens);
-        omitted.map(|it| {
-            it.into_iter()
-                .map(|it| it.listing.title)
-                .collect::<String>()
-        })
+        omitted.map(|it| it.into_iter().map(|it| it.listing.name).collect::<String>())
     };
     let all = whole.display(Format::Ctx).to_string().len().div_ceil(4);
     let minimum = dropped(0).unwrap_err().minimum;

@@ -45,7 +45,7 @@ const NOT_PUBLIC: [&str; 33] = [
 
 fn download(site: &Site, link: &str, options: &Options) -> Result<String, Error> {
     site.run(Download::new(&url(link), options))
-        .map(|(_, text)| text)
+        .map(|file| file.text)
 }
 
 fn header<'a>(request: &'a Request, wanted: &str) -> Vec<&'a str> {

@@ -4,7 +4,7 @@
 
 use std::process::Command;
 
-use crate::command::{finish, run_in};
+use crate::run::{finish, run_in};
 use crate::scratch::scratch;
 use crate::server::serve;
 

@@ -10,7 +10,7 @@ use crate::site::{Site, html, index_of, redirect, text, url};
 
 fn outcome(site: &Site, options: &Options) -> Result<String, ErrorKind> {
     let result = site.run(Download::new(&url("/a"), options));
-    result.map(|(_, text)| text).map_err(|error| error.kind())
+    result.map(|file| file.text).map_err(|error| error.kind())
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn progress_tells_of_each_request_and_result() {
     Site::new([("/a", text("123"))]).run(Expansion::new(&index_of(&["/a", "/b"]), &options));
     let expected = [
         "0/2 /a Requested",
-        "1/2 /a Loaded(3)",
+        "1/2 /a Loaded { bytes: 3 }",
         "1/2 /b Requested",
         "2/2 /b Absent",
     ];

@@ -1,10 +1,10 @@
 //! `llms-txt export` and `llms-txt import`
 
-use llms_txt::collection::{self, Export, Item, OnCollision};
+use llms_txt::collection::{self, Export, FORMAT_VERSION, Item, OnCollision};
 
 use crate::args::{Args, Command, Flag};
 use crate::failure::{Failure, Outcome, printable, say};
-use crate::online::{self, Source, ctx, explain, report_over_limit};
+use crate::online::{self, Source, ctx, explain, report_entries, report_over_limit};
 use crate::output;
 
 const ON_COLLISION: Flag = Flag::valued(
@@ -40,36 +40,28 @@ pub const IMPORT: Command = Command {
 };
 
 fn export(args: &Args) -> Outcome {
-    let on_collision = match args.get::<String>(&ON_COLLISION)?.as_deref() {
-        None | Some("fresh") => OnCollision::Fresh,
-        Some("fail") => OnCollision::Fail,
-        Some("replace") => OnCollision::Replace,
-        Some(other) => {
-            return Err(Failure::usage(format!(
-                "--on-collision takes fresh, fail or replace, not `{other}`"
-            )));
-        }
-    };
+    let on_collision: OnCollision = args.get(&ON_COLLISION)?.unwrap_or_default();
     let max_images = args.get(&MAX_IMAGES)?;
     let mut source = Source::open(args, &args.operands[0])?;
     if let Some(count) = max_images {
         source.client.options = source.client.options.max_images(count);
     }
-    let snapshot = source
-        .client
-        .run(Export::new(ctx::expansion(args, &source)?))?;
+    if online::report_changes(&args.operands[0], &source.client.options) {
+        // A copy would get fresh checksums, and so pass for intact.
+        return Err(Failure::Failed(
+            "the collection does not match its checksums, so it is not exported".into(),
+        ));
+    }
+    source.client.is_offline = online::is_folder(&args.operands[0]);
+    let expansion = ctx::expansion(args, &source)?;
+    let snapshot = source.client.run(match source.client.is_offline {
+        true => Export::from_folder(expansion),
+        false => Export::new(expansion),
+    })?;
     let context = snapshot.context();
-    context
-        .warnings
-        .iter()
-        .for_each(|warning| say(explain(warning)));
-    context
-        .failures
-        .iter()
-        .for_each(|failure| say(explain(failure)));
+    report_entries(&context.warnings, &context.failures);
     for error in snapshot.missing_images() {
-        say(explain(format_args!("image not copied: {error}"))
-            .replace("`max_images`", "--max-images"));
+        say(explain(format_args!("image not copied: {error}")));
     }
     let folder = snapshot.write(&args.operands[1], on_collision);
     let folder = folder.map_err(|error| Failure::Failed(error.to_string()))?;
@@ -84,16 +76,18 @@ fn import(args: &Args) -> Outcome {
         collection.items.iter().try_for_each(|item| {
             let (place, name) = match item {
                 Item::Local { path, name, .. } => (path.as_str(), name),
-                Item::Reference { url, name } => (url.as_str(), name),
+                Item::Reference { url, name, .. } => (url.as_str(), name),
+                _ => return Ok(()),
             };
             writeln!(out, "{}\t{}", printable(place), printable(name))
         })
     })?;
-    collection.warnings.iter().for_each(say);
-    collection
-        .rejected
-        .iter()
-        .for_each(|failure| say(explain(failure)));
+    if let Some(version) = collection.format_version.filter(|&it| it > FORMAT_VERSION) {
+        say(format_args!(
+            "the collection has format version {version}, and this release knows only {FORMAT_VERSION}; update llms-txt"
+        ));
+    }
+    report_entries(&collection.warnings, &collection.rejected);
     collection.mismatches.iter().for_each(say);
     let within_limit = report_over_limit(args, collection.over_limit);
     match collection.verified {

@@ -1,11 +1,13 @@
 //! Runs the library's machines on curl and local files.
 
+use std::path::Path;
+
 use llms_txt::Url;
-use llms_txt::discover::{Discovered, Discovery, Index};
-use llms_txt::fetch::{self, Fetch, Folder, Machine, Options, Request};
+use llms_txt::discover::{Discovered, Discovery, Index, Method, Sought};
+use llms_txt::fetch::{self, Folder, Machine, Options};
 
 use super::curl::Curl;
-use super::{explain, flags, progress};
+use super::{explain, flags, messages, progress};
 use crate::args::Args;
 use crate::failure::{Failure, Outcome, say};
 
@@ -13,6 +15,8 @@ pub struct Client {
     pub options: Options,
     /// It answers before curl is asked.
     pub folder: Option<Folder>,
+    /// Whether the folder alone answers.
+    pub is_offline: bool,
     curl: Curl,
 }
 
@@ -22,15 +26,35 @@ impl Client {
         Ok(Client {
             options: flags::options(args, start)?,
             folder: None,
+            is_offline: false,
             curl: Curl::default(),
         })
     }
 
+    /// For a command that only looks for the index of `start`: `--local` stands in for the site,
+    /// at `--base-url`, or else beside the index that `start` names or at its root.
+    pub fn for_site(args: &Args, start: &Url) -> Outcome<Client> {
+        let mut client = Client::new(args, Some(start))?;
+        let (root, base) = match (args.value(&flags::LOCAL), flags::base_url(args)?) {
+            (None, None) => return Ok(client),
+            (None, Some(_)) => {
+                return Err(Failure::usage(
+                    "here --base-url only says where --local DIR is published",
+                ));
+            }
+            (Some(root), Some(base)) => (root, base),
+            (Some(root), None) if start.path().ends_with(".txt") => (root, start.clone()),
+            (Some(root), None) => (root, start.join("/").map_err(Failure::usage)?),
+        };
+        client.folder = Some(local_folder(Path::new(root))?.at(&base));
+        Ok(client)
+    }
+
     pub fn run<M: Machine>(&self, machine: M) -> Outcome<M::Output> {
-        let curl = |request: &Request| self.curl.fetch(request);
         let output = match self.folder.clone() {
-            Some(folder) => fetch::run(machine, &folder.or(curl)),
-            None => fetch::run(machine, &curl),
+            Some(folder) if self.is_offline => fetch::run(machine, &folder),
+            Some(folder) => fetch::run(machine, &folder.or(&self.curl)),
+            None => fetch::run(machine, &self.curl),
         };
         progress::clear();
         if self.curl.is_missing() {
@@ -41,18 +65,36 @@ impl Client {
         Ok(output)
     }
 
+    /// Runs `discovery`, and says if a better place did not answer.
+    pub fn discover(&self, discovery: Discovery) -> Outcome<Discovered> {
+        self.run(discovery).inspect(messages::report_passed_over)
+    }
+
     /// The index at `url` if that ends in `.txt`, else the one that covers that page.
     pub fn look_up(&self, url: &Url) -> Outcome<Discovered> {
-        self.run(match url.path().ends_with(".txt") {
+        self.discover(match url.path().ends_with(".txt") {
             true => Discovery::exact(url, &self.options),
             false => Discovery::new(url, &self.options).full_text(false),
         })
     }
 }
 
+/// The folder that `--local` names.
+pub fn local_folder(root: &Path) -> Outcome<Folder> {
+    match root.is_dir() {
+        true => Ok(Folder::new(root)),
+        false => Err(Failure::about(root.display(), "--local needs a folder")),
+    }
+}
+
 /// The index, or a failure after every attempt has been printed.
 pub fn require_index(found: Discovered) -> Outcome<Index> {
     found.into_index().map_err(|error| {
+        if let [only] = &error.attempts[..]
+            && only.sought == Sought::Index(Method::Direct)
+        {
+            return Failure::Failed(explain(only));
+        }
         say("no llms.txt found; tried:");
         error
             .attempts

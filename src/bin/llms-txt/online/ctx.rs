@@ -6,7 +6,7 @@ use std::{env, fs};
 use llms_txt::expand::{Context, Expansion, Format};
 use llms_txt::fetch::Folder;
 
-use super::{Source, explain, report_over_limit};
+use super::{Source, report_changes, report_entries, report_over_limit};
 use crate::args::{Args, Command, Flag};
 use crate::failure::{Failure, Outcome, say};
 use crate::output;
@@ -36,7 +36,7 @@ const SIZES: Flag = Flag::switch(
     "sizes",
     "List the size of each section and document on stderr",
 );
-const STRICT: Flag = Flag::switch("strict", "Exit with 1 if any entry fails");
+const STRICT: Flag = Flag::switch("strict", "Exit with 1 if any entry or checksum fails");
 const NBDEV: Flag = Flag::valued(
     "save-nbdev-fname",
     "NAME",
@@ -68,18 +68,10 @@ pub const COMMAND: Command = Command {
 };
 
 fn run(args: &Args) -> Outcome {
-    let format = match args.get::<String>(&FORMAT)?.as_deref() {
-        None | Some("ctx") => Format::Ctx,
-        Some("xml") => Format::Xml,
-        Some("markdown") => Format::Markdown,
-        Some(other) => {
-            return Err(Failure::usage(format!(
-                "--format takes ctx, xml or markdown, not `{other}`"
-            )));
-        }
-    };
+    let format: Format = args.get(&FORMAT)?.unwrap_or_default();
     let (max_tokens, depth) = (args.get(&MAX_TOKENS)?, args.get(&DEPTH)?);
     let mut source = Source::open(args, &args.operands[0])?;
+    let is_changed = report_changes(&args.operands[0], &source.client.options);
     let nbdev = args
         .value(&NBDEV)
         .and_then(|name| Some((nbdev_folder()?, name)));
@@ -97,14 +89,7 @@ fn run(args: &Args) -> Outcome {
         .depth(depth.unwrap_or(0))
         .source_urls(args.is_on(&URLS));
     let mut context = source.client.run(expansion)?;
-    context
-        .warnings
-        .iter()
-        .for_each(|warning| say(explain(warning)));
-    context
-        .failures
-        .iter()
-        .for_each(|failure| say(explain(failure)));
+    report_entries(&context.warnings, &context.failures);
     let all_failed = context.documents().next().is_none() && !context.failures.is_empty();
     if all_failed
         && (nbdev.is_some() || args.value(&output::OUTPUT).is_some_and(|path| path != "-"))
@@ -121,7 +106,7 @@ fn run(args: &Args) -> Outcome {
         for listing in omitted.iter().map(|document| &document.listing) {
             say(format_args!(
                 "{}: omitted \"{}\" to fit --max-tokens",
-                listing.link, listing.title
+                listing.link, listing.name
             ));
         }
     }
@@ -133,7 +118,7 @@ fn run(args: &Args) -> Outcome {
         None => output::emit(args, |out| context.write(format, out))?,
     }
     report_over_limit(args, context.over_limit)?;
-    let fails = all_failed || args.is_on(&STRICT) && !context.failures.is_empty();
+    let fails = all_failed || args.is_on(&STRICT) && (is_changed || !context.failures.is_empty());
     if fails {
         Err(Failure::Reported)
     } else {
@@ -196,7 +181,7 @@ fn list_sizes(context: &Context) {
             say(format_args!(
                 "{:>9} bytes    {}",
                 document.text.len(),
-                document.listing.title
+                document.listing.name
             ));
         }
     }

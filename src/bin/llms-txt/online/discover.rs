@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use llms_txt::Url;
-use llms_txt::discover::{Discovered, Discovery, Index, Method, Sought};
+use llms_txt::discover::{Discovered, Discovery, Index, Method};
 use llms_txt::write::JsonString;
 
 use super::client::{Client, require_index};
@@ -30,8 +30,9 @@ pub const COMMAND: Command = Command {
 
 fn run(args: &Args) -> Outcome {
     let url = require_url(&args.operands[0])?;
-    let client = Client::new(args, Some(&url))?;
-    let found = client.run(Discovery::new(&url, &client.options).full_text(args.is_on(&JSON)))?;
+    let client = Client::for_site(args, &url)?;
+    let found =
+        client.discover(Discovery::new(&url, &client.options).full_text(args.is_on(&JSON)))?;
     if args.is_on(&JSON) {
         output::emit(args, |out| json(out, &found))?;
         return found.index.map(drop).ok_or(Failure::Reported);
@@ -50,22 +51,18 @@ fn json(out: &mut dyn Write, found: &Discovered) -> io::Result<()> {
     writeln!(out, "{{")?;
     for (key, value) in [
         ("url", index.and_then(Index::url).map(Url::as_str)),
-        ("method", index.and_then(Index::method).map(Method::as_str)),
+        ("method", index.and_then(Index::method).map(Method::name)),
         ("title", index.and_then(|index| index.document().title())),
         (
             "full_url",
-            found.full_text.as_ref().map(|(url, _)| url.as_str()),
+            found.full_text.as_ref().map(|full| full.url.as_str()),
         ),
     ] {
         writeln!(out, "  \"{key}\": {},", JsonString::from(value))?;
     }
     write!(out, "  \"attempts\": [")?;
     for (number, attempt) in found.attempts.iter().enumerate() {
-        let sought = match attempt.sought {
-            Sought::Index(method) => method.as_str(),
-            Sought::FullText => "full-text",
-            _ => "page",
-        };
+        let sought = attempt.sought.name();
         let error = attempt.error.as_ref().map(explain);
         let [url, sought, error] =
             [Some(attempt.url.as_str()), Some(sought), error.as_deref()].map(JsonString::from);

@@ -4,9 +4,10 @@ use llms_txt::discover::{Discovery, Index};
 use llms_txt::{Url, find_candidates, find_candidates_from};
 
 use super::client::Client;
+use super::flags::LOCAL;
 use super::source::{Source, require_url};
 use crate::args::{Args, Command, Flag};
-use crate::failure::{Outcome, say};
+use crate::failure::{Failure, Outcome, say};
 use crate::output;
 
 const INDEX: Flag = Flag::valued("index", "SOURCE", "Search this index, and discover none");
@@ -24,6 +25,11 @@ pub const COMMAND: Command = Command {
 fn run(args: &Args) -> Outcome {
     let url = require_url(&args.operands[0])?;
     let index = match args.value(&INDEX) {
+        Some(_) if args.value(&LOCAL).is_some() => {
+            return Err(Failure::usage(
+                "--local serves discovery, which --index replaces",
+            ));
+        }
         Some(source) => Some(Source::open(args, source)?.index),
         None => discover(args, &url)?,
     };
@@ -40,8 +46,8 @@ fn run(args: &Args) -> Outcome {
 }
 
 fn discover(args: &Args, url: &Url) -> Outcome<Option<Index>> {
-    let client = Client::new(args, Some(url))?;
-    let found = client.run(Discovery::new(url, &client.options).full_text(false))?;
+    let client = Client::for_site(args, url)?;
+    let found = client.discover(Discovery::new(url, &client.options).full_text(false))?;
     if found.index.is_none() {
         say("no llms.txt found, so these are guesses; `llms-txt discover` says why");
     }

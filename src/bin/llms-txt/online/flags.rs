@@ -10,7 +10,8 @@ use super::progress;
 use crate::args::{Args, Flag};
 use crate::failure::{Failure, Outcome};
 
-const BASE_URL: Flag = Flag::valued("base-url", "URL", "Where the index is or will be published");
+pub const BASE_URL: Flag =
+    Flag::valued("base-url", "URL", "Where the index is or will be published");
 pub const LOCAL: Flag = Flag::valued(
     "local",
     "DIR",
@@ -22,7 +23,7 @@ const ALLOW_ORIGIN: Flag = Flag::valued(
     "Allow ORIGIN, even if it is private (repeatable)",
 );
 const SAME_ORIGIN: Flag = Flag::switch("same-origin", "Request nothing from other origins");
-const HEADER: Flag = Flag::valued(
+pub const HEADER: Flag = Flag::valued(
     "header",
     "'NAME: VALUE'",
     "Send a header to the start or base origin (repeatable)",
@@ -42,7 +43,8 @@ const MAX_TOTAL_BYTES: Flag = Flag::valued(
     "N",
     "The size of all responses (default 256 MiB)",
 );
-const MAX_ENTRIES: Flag = Flag::valued("max-entries", "N", "The entries to load (default 1000)");
+pub const MAX_ENTRIES: Flag =
+    Flag::valued("max-entries", "N", "The entries to load (default 1000)");
 const N_WORKERS: Flag = Flag::valued(
     "n-workers",
     "N",
@@ -128,34 +130,14 @@ pub fn base_url(args: &Args) -> Outcome<Option<Url>> {
 }
 
 fn urls(args: &Args, flag: &Flag) -> Outcome<Vec<Url>> {
-    let wrong = |error| Failure::usage(format!("--{} takes an http(s) URL: {error}", flag.name));
-    args.all::<String>(flag)?
-        .iter()
-        .map(|url| Url::parse(url).map_err(wrong))
-        .collect()
-}
-
-/// Says that `count` entries were not loaded. That is a failure unless the user set the limit.
-pub fn report_over_limit(args: &Args, count: usize) -> Outcome {
-    if count == 0 {
-        return Ok(());
-    }
-    crate::failure::say(format_args!(
-        "left out {count} of the entries, past the limit; --max-entries raises it"
-    ));
-    args.value(&MAX_ENTRIES).map(drop).ok_or(Failure::Reported)
-}
-
-/// A message of the library, with the flag for each setting that it names.
-pub fn explain(message: impl std::fmt::Display) -> String {
-    let names = FLAGS.iter().map(|flag| flag.name).chain(["depth"]);
-    let message = message
-        .to_string()
-        .replace("no base URL", "no base URL; give --base-url or --local");
-    names.fold(message, |message, name| {
-        message.replace(
-            &format!("`{}`", name.replace('-', "_")),
-            &format!("--{name}"),
-        )
-    })
+    let parse = |url: &String| {
+        Url::parse(url).map_err(|error| {
+            let fault = match url.contains("://") {
+                true => error.to_string(),
+                false => "add http:// or https:// in front".to_owned(),
+            };
+            Failure::usage(format!("--{} takes an http(s) URL: {fault}", flag.name))
+        })
+    };
+    args.all::<String>(flag)?.iter().map(parse).collect()
 }

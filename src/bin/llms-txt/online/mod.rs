@@ -7,8 +7,10 @@ pub mod discover;
 pub mod find;
 mod flags;
 pub mod links;
+mod messages;
 mod progress;
 mod source;
 
-pub use flags::{FLAGS, SIZE_FLAGS, explain, options, report_over_limit};
-pub use source::{Source, read, read_from};
+pub use flags::{FLAGS, SIZE_FLAGS, options};
+pub use messages::{explain, report_entries, report_over_limit};
+pub use source::{Source, is_folder, read, read_from, report_changes};

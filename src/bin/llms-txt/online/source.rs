@@ -1,16 +1,16 @@
 //! A SOURCE operand: a file, a folder, `-` or a URL.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use llms_txt::Url;
 use llms_txt::discover::Index;
-use llms_txt::fetch::{Download, Folder};
+use llms_txt::fetch::{Download, Downloaded, Folder, Options};
+use llms_txt::{Url, collection};
 
-use super::client::{Client, require_index};
+use super::client::{Client, local_folder, require_index};
 use super::{explain, flags};
 use crate::args::Args;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, say};
 use crate::input::Input;
 
 /// An index in its place, and the means to follow its links.
@@ -19,20 +19,35 @@ pub struct Source {
     pub client: Client,
 }
 
-/// Reads the text that `source` names, even if it is no index.
+/// Reads the text that `source` names, even if it is no index, for a command that follows no link.
 pub fn read(args: &Args, source: &OsStr) -> Outcome<Input> {
-    Ok(read_from(args, source)?.0)
+    if let Some(start) = as_url(source)? {
+        return Ok(download(&Client::for_site(args, &start)?, start)?.0);
+    }
+    if args
+        .value(&flags::LOCAL)
+        .or(args.value(&flags::BASE_URL))
+        .is_some()
+    {
+        return Err(Failure::usage(
+            "here --local and --base-url only apply if SOURCE is a URL",
+        ));
+    }
+    Input::read(source)
 }
 
-/// Also gives the URL that the text came from, after any redirects.
+/// Reads the text that `source` names, and gives the URL that it came from, after any redirects.
 pub fn read_from(args: &Args, source: &OsStr) -> Outcome<(Input, Option<Url>)> {
-    let Some(start) = as_url(source)? else {
-        return Ok((Input::read(source)?, None));
-    };
-    let client = Client::new(args, Some(&start))?;
+    match as_url(source)? {
+        Some(start) => download(&Client::new(args, Some(&start))?, start),
+        None => Ok((Input::read(source)?, None)),
+    }
+}
+
+fn download(client: &Client, start: Url) -> Outcome<(Input, Option<Url>)> {
     let (url, doc) = if start.path().ends_with(".txt") {
         let text = client.run(Download::new(&start, &client.options))?;
-        let (url, text) = text.map_err(|error| Failure::Failed(explain(error)))?;
+        let Downloaded { url, text, .. } = text.map_err(|error| Failure::Failed(explain(error)))?;
         let doc = llms_txt::parse_lenient(text).map_err(|error| Failure::about(&url, error))?;
         (url, doc)
     } else {
@@ -61,15 +76,13 @@ impl Source {
             Some(url) => require_index(client.look_up(url)?)?,
             None => {
                 let input = Input::read(source)?;
-                let is_full = Path::new(source).ends_with("llms-full.txt");
-                if !is_full && input.doc.entries().len() == 0 {
-                    input.require_title()?;
+                let mut index = Index::new(input.doc);
+                if Path::new(source).ends_with("llms-full.txt") {
+                    index = index.full();
                 }
-                if is_full {
-                    Index::new(input.doc).full()
-                } else {
-                    Index::new(input.doc)
-                }
+                index
+                    .validate()
+                    .map_err(|error| Failure::about(&input.name, error))?
             }
         };
         Source::place(args, source, index, client)
@@ -78,17 +91,17 @@ impl Source {
     /// Applies `--base-url` and `--local` to the `index` that came from `source`.
     pub fn place(args: &Args, source: &OsStr, mut index: Index, client: Client) -> Outcome<Source> {
         if let Some(base) = flags::base_url(args)? {
-            index = index.at(&base);
+            index = index.at(&base).reached_from(&base);
+        }
+        if index.url().is_none() && args.value(&flags::HEADER).is_some() {
+            say("--header is not sent, since the index has no origin; give --base-url");
         }
         let root = args
             .value(&flags::LOCAL)
-            .or(Some(source).filter(|it| *it != "-" && Path::new(it).is_dir()));
+            .or(Some(source).filter(|source| is_folder(source)));
         let source = Source { index, client };
-        match root.map(PathBuf::from) {
-            Some(root) if !root.is_dir() => {
-                Err(Failure::about(root.display(), "--local needs a folder"))
-            }
-            Some(root) => Ok(source.with_folder(Folder::new(root))),
+        match root {
+            Some(root) => Ok(source.with_folder(local_folder(Path::new(root))?)),
             None => Ok(source),
         }
     }
@@ -102,6 +115,20 @@ impl Source {
         self.client.folder = Some(folder);
         self
     }
+}
+
+pub fn is_folder(source: &OsStr) -> bool {
+    source != "-" && Path::new(source).is_dir()
+}
+
+/// Lists the files that are changed or missing if `source` is a collection, and tells if any are.
+pub fn report_changes(source: &OsStr, options: &Options) -> bool {
+    if !is_folder(source) {
+        return false;
+    }
+    let mismatches = collection::verify(source, options);
+    mismatches.iter().for_each(say);
+    !mismatches.is_empty()
 }
 
 /// The URL that `source` is, if it starts like one.
