@@ -1,46 +1,49 @@
 //! What every adapter must do. The including module supplies `context`, `run` and `run_misled`.
 
+#[path = "../../tests/support/server.rs"]
 mod server;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use flate2::{Compression, write::GzEncoder};
 use llms_txt::Url;
 use llms_txt::fetch::{Download, ErrorKind, Options};
-use server::{Server, path, response, serve};
+use server::{Exchange, Server, serve_persistent};
 
 use super::{context, run, run_misled};
 
 const PAGES: usize = 40;
 
-fn answer(head: &str) -> Vec<u8> {
+fn answer(exchange: &mut Exchange) -> io::Result<()> {
     let gzip = |length| {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
         encoder.write_all(&vec![b'a'; length]).unwrap();
-        response(200, "Content-Encoding: gzip\r\n", encoder.finish().unwrap())
+        encoder.finish().unwrap()
     };
-    match path(head) {
+    match exchange.path().to_owned().as_str() {
         "/llms.txt" => {
             let entries: String = (0..PAGES)
                 .map(|page| format!("- [{page}](/{page}.md)\n"))
                 .collect();
-            response(200, "", format!("# Site\n## Docs\n{entries}"))
+            exchange.reply(200, "", format!("# Site\n## Docs\n{entries}"))
         }
-        page if page.ends_with(".md") => response(200, "", page),
-        "/echo" => response(200, "", head.to_ascii_lowercase()),
-        "/moved" => response(302, "Location: /1.md\r\n", ""),
-        "/gzip" => gzip(10_000),
-        "/bomb" => gzip(1_000_000),
-        "/silent" => Vec::new(),
-        "/stalled" => b"HTTP/1.1 200 -\r\nContent-Length: 9\r\n\r\na".to_vec(),
-        _ => response(404, "", "Not found"),
+        page if page.ends_with(".md") => exchange.reply(200, "", page),
+        "/echo" => exchange.reply(200, "", exchange.head.to_ascii_lowercase()),
+        "/moved" => exchange.reply(302, "Location: /1.md\r\n", ""),
+        "/gzip" => exchange.reply(200, "Content-Encoding: gzip\r\n", gzip(10_000)),
+        "/bomb" => exchange.reply(200, "Content-Encoding: gzip\r\n", gzip(1_000_000)),
+        "/silent" => Ok(()),
+        "/stalled" => exchange
+            .stream
+            .write_all(b"HTTP/1.1 200 -\r\nContent-Length: 9\r\n\r\na"),
+        _ => exchange.reply(404, "", "Not found"),
     }
 }
 
 fn site(path: &str) -> (Server, Url, Options) {
-    let server = serve(answer);
+    let server = serve_persistent(answer);
     let url = Url::parse(&format!("http://127.0.0.1:{}{path}", server.port)).unwrap();
     let options = Options::new().allow_origin(&url);
     (server, url, options)
@@ -99,7 +102,7 @@ fn the_timeout_covers_head_and_body() {
 
 #[test]
 fn a_public_name_with_a_private_address_is_denied_before_any_connection() {
-    let server = serve(answer);
+    let server = serve_persistent(answer);
     let url = Url::parse(&format!("http://docs.example.com:{}/1.md", server.port)).unwrap();
     let error = run_misled(Download::new(&url, &Options::new())).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Denied, "{error}");

@@ -1,16 +1,16 @@
 //! Expands 500 loopback links with this example and with `llms_txt2ctx`, each as a process at its
 //! defaults. `LLMS_TXT_REFERENCE` is the path of the latter.
 
-#[path = "../../support/server.rs"]
+#[path = "../../../tests/support/server.rs"]
 mod server;
 #[path = "../../../benches/support/timing.rs"]
 mod timing;
 
 use std::process::Command;
 use std::sync::atomic::Ordering;
-use std::{env, fs};
+use std::{env, fs, io};
 
-use server::{path, response, serve};
+use server::{Exchange, serve_persistent};
 
 fn index(host: &str) -> String {
     let entry = |page| format!("- [Page {page}](http://{host}/{page}.md): Notes\n");
@@ -20,14 +20,15 @@ fn index(host: &str) -> String {
     )
 }
 
-fn answer(head: &str) -> Vec<u8> {
-    let host = head
+fn answer(exchange: &mut Exchange) -> io::Result<()> {
+    let host = exchange
+        .head
         .lines()
         .find_map(|line| line.strip_prefix("host: "))
         .unwrap_or_default();
-    match path(head) {
-        "/llms.txt" => response(200, "", index(host)),
-        page => response(
+    match exchange.path() {
+        "/llms.txt" => exchange.reply(200, "", index(host)),
+        page => exchange.reply(
             200,
             "",
             format!("# {page}\n\n{}", "A line of the page's text.\n".repeat(200)),
@@ -49,7 +50,7 @@ fn main() {
     let Some(reference) = env::var_os("LLMS_TXT_REFERENCE") else {
         return eprintln!("skipped: LLMS_TXT_REFERENCE is not set");
     };
-    let server = serve(answer);
+    let server = serve_persistent(answer);
     let host = format!("127.0.0.1:{}", server.port);
     let (url, file) = (
         format!("http://{host}/llms.txt"),
