@@ -84,6 +84,7 @@ fn inline_markup() {
 
 #[test]
 fn text_stays_text() {
+    check("1.&nbsp;a", r"1\. a");
     check(
         "a~b~ ~/c &amp;colon; <a href=d&amp;colon;>e</a>",
         r"a\~b\~ ~/c \&colon; [e](d&amp;colon;)",

@@ -333,7 +333,12 @@ impl Writer {
                 let after_run = bytes.iter().find(|&&byte| byte != sign);
                 after_run.is_none_or(|&byte| !byte.is_ascii_alphanumeric())
             }
-            b'.' | b')' => !first_on_line && self.is_after_number() && after.is_none_or(is_space),
+            // 0xC2 starts the no-break space, which is written as a plain one.
+            b'.' | b')' => {
+                !first_on_line
+                    && self.is_after_number()
+                    && after.is_none_or(|after| is_space(after) || after == 0xC2)
+            }
             _ => false,
         }
     }

@@ -13,7 +13,7 @@ pub struct Diagnostic {
     severity: Severity,
     span: Range<usize>,
     message: Cow<'static, str>,
-    fix: Option<Fix>,
+    fix: Option<Box<Fix>>,
 }
 
 impl Diagnostic {
@@ -33,7 +33,7 @@ impl Diagnostic {
 
     pub(crate) fn with_fix(self, fix: impl Into<Option<Fix>>) -> Diagnostic {
         Diagnostic {
-            fix: fix.into(),
+            fix: fix.into().map(Box::new),
             ..self
         }
     }
@@ -60,7 +60,7 @@ impl Diagnostic {
 
     /// The edits that mend it, if the linter can tell.
     pub fn fix(&self) -> Option<&Fix> {
-        self.fix.as_ref()
+        self.fix.as_deref()
     }
 }
 

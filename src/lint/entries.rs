@@ -11,6 +11,7 @@ pub(super) fn check(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
     let mut urls = Seen::new(doc.entries().len());
     let mut origin = None;
     for entry in doc.entries() {
+        let first = found.len();
         if entry.form().is_bare() {
             found.push(bare_url(doc, entry));
         } else {
@@ -25,6 +26,10 @@ pub(super) fn check(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
                 entry.url_span(),
                 message,
             ));
+        }
+        // In order here, the findings only have to be merged at the end.
+        if found.len() > first + 1 {
+            found[first..].sort_by_key(|diagnostic| diagnostic.span().start);
         }
     }
 }

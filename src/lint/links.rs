@@ -59,9 +59,10 @@ pub(super) fn check_entry<'a>(
 /// Why an entry's link, which the parser tolerates, is none in Markdown.
 fn flaw(text: &str, entry: FileEntry<'_>) -> Option<Diagnostic> {
     let (link, url) = (entry.link_span(), entry.url_span());
-    if entry.is_plain()
-        && find(&text.as_bytes()[..url.end], url.start, |byte| byte == b' ') == url.end
-    {
+    // If the name's first `]` ends it, none is stray.
+    let is_simple =
+        entry.is_plain() || find(text.as_bytes(), link.start, |byte| byte == b']') + 2 == url.start;
+    if is_simple && find(&text.as_bytes()[..url.end], url.start, |byte| byte == b' ') == url.end {
         return None;
     }
     let flaw = match Links::new(text, link.clone()).find(|read| read.span == link) {
@@ -294,7 +295,10 @@ fn broken(text: &str, opening: Range<usize>) -> Diagnostic {
     if bytes[opening.start] == b']' || byte_at(bytes, stop) == b')' {
         return Diagnostic::new(Code::MalformedLink, opening.start..end, NO_LINK);
     }
-    let is_sound = byte_at(bytes, stop) <= b' '
+    // Closed, it would undo any link around it.
+    let is_last = find(bytes, stop, |byte| byte == b']') == bytes.len();
+    let is_sound = is_last
+        && byte_at(bytes, stop) <= b' '
         && !text[opening.start + 1..opening.end].contains('[')
         && !url.is_empty()
         && !url.contains(['\\', '&', '`', '<', '\x7F'])

@@ -35,7 +35,7 @@ use crate::LlmsTxt;
 ///
 /// [`Config::apply`] silences or regrades them.
 pub fn lint(doc: &LlmsTxt) -> Vec<Diagnostic> {
-    let mut found = Vec::with_capacity(16 + doc.entries().len() / 4);
+    let mut found = Vec::with_capacity(16 + doc.entries().len());
     if file::is_markdown(doc, &mut found) {
         file::check(doc, &mut found);
         headings::check(doc, &mut found);

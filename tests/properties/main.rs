@@ -170,6 +170,8 @@ fn awkward_texts_keep_the_laws() {
         "#a[\nb](/c) d",
         "a\\](/b\n=",
         "- [a] b](c d)",
+        "a [b [c](/d e](/f)",
+        "- [a](b) --  ",
         "a [b [c](d) e](/f",
         "- `[a] b```](c)",
         "[a](b](c) -\"d\") e",
