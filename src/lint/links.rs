@@ -103,17 +103,15 @@ fn flawed(flaw: Flaw, span: Range<usize>) -> Diagnostic {
 #[inline]
 fn url_error(url: &str, checked: Result<(), UrlError>, span: Range<usize>) -> Option<Diagnostic> {
     let has = |prefix: &&str| starts_with_ignore_case(url.as_bytes(), prefix);
+    let is_doubled = || {
+        let host = url.get(find(url.as_bytes(), 0, |byte| byte == b'/') + 2..);
+        host.is_some_and(|host| host.starts_with("https:/") || host.starts_with("http:/"))
+    };
     let (code, message) = match checked {
-        Ok(())
-            if url
-                .get(7..)
-                .is_some_and(|rest| rest.starts_with("/https:") || rest.starts_with("/http:")) =>
-        {
-            (
-                Code::InvalidUrl,
-                "the scheme is written twice; remove one".into(),
-            )
-        }
+        Ok(()) if is_doubled() => (
+            Code::InvalidUrl,
+            "the scheme is written twice; remove one".into(),
+        ),
         Err(UrlError::Relative) if ["http//", "https//"].iter().any(has) => {
             (Code::InvalidUrl, "the scheme lacks its `:`; add it".into())
         }
