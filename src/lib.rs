@@ -43,6 +43,7 @@
 //! linter can do without it: `default-features = false`.
 
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations)]
 
 // The layers, from the bottom. Each uses only those before it.
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::links::{self, Form, Target};
 use super::prose::{self, Piece};
-use crate::markdown::scan::{find, starts_with_ignore_case};
+use crate::markdown::scan::{self, find, starts_with_ignore_case};
 
 const DATA_IMAGE: &str = "data:image/";
 
@@ -13,17 +13,7 @@ pub(super) fn normalize(mut text: String) -> String {
     if text.starts_with('\u{FEFF}') {
         text.remove(0);
     }
-    if find(text.as_bytes(), 0, |byte| byte == b'\r') == text.len() {
-        return text;
-    }
-    let mut out = String::with_capacity(text.len());
-    let mut lines = text.split('\r');
-    out.extend(lines.next());
-    for line in lines {
-        out.push('\n');
-        out.push_str(line.strip_prefix('\n').unwrap_or(line));
-    }
-    out
+    scan::with_line_feeds(text)
 }
 
 /// The normalized `text` without comments on lines of their own and embedded images.

@@ -5,6 +5,7 @@ use super::kind::Kind;
 use super::size::{LINES, Size, WORDS};
 use super::text::decode;
 use super::tree::{Node, children, visit};
+use crate::markdown::scan;
 use crate::markdown::scan::find;
 
 /// The text of the code element `code`, with its white space as a browser shows it.
@@ -51,10 +52,7 @@ pub(super) fn text(nodes: &[Node], sizes: &[Size], code: usize) -> String {
         }
         text.push_str(&piece);
     }
-    if text.contains('\r') {
-        text = text.replace("\r\n", "\n").replace('\r', "\n");
-    }
-    text
+    scan::with_line_feeds(text)
 }
 
 /// The language that `pre`, the code in it or a wrapper around it names.

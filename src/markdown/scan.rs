@@ -74,6 +74,20 @@ pub(crate) fn next_line(bytes: &[u8], end: usize) -> usize {
     }
 }
 
+/// `text` with LF for each CRLF and CR.
+pub(crate) fn with_line_feeds(text: String) -> String {
+    if find(text.as_bytes(), 0, |byte| byte == b'\r') == text.len() {
+        return text;
+    }
+    let mut out = String::with_capacity(text.len());
+    let mut lines = text.split('\r');
+    out.extend(lines.next());
+    for line in lines {
+        out.extend(["\n", line.strip_prefix('\n').unwrap_or(line)]);
+    }
+    out
+}
+
 /// Whether `bytes` starts with `prefix`, in any ASCII case.
 pub(crate) fn starts_with_ignore_case(bytes: &[u8], prefix: &str) -> bool {
     let start = bytes.get(..prefix.len());

@@ -5,7 +5,7 @@ use std::fmt;
 use super::escape;
 use crate::markdown::blocks::Blocks;
 use crate::markdown::line::Kind;
-use crate::markdown::scan::{find, starts_with_ignore_case};
+use crate::markdown::scan::{find, starts_with_ignore_case, with_line_feeds};
 use crate::markdown::space::is_space;
 use crate::{LlmsTxt, ParseError, parse};
 
@@ -209,9 +209,7 @@ fn one_line(text: &str) -> String {
 }
 
 fn trimmed_lines(text: &str) -> String {
-    text.trim_matches(is_space)
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
+    with_line_feeds(text.trim_matches(is_space).to_owned())
 }
 
 fn could_be_structure(details: &str) -> bool {
