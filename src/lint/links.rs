@@ -276,13 +276,13 @@ fn check_inline(text: &str, range: Range<usize>, found: &mut Vec<Diagnostic>) {
                 url_error(&url, Url::check(&url), link.url)
             }
             Found::Broken(span) => (is_url(span.end) || span.start == range.start)
-                .then(|| broken(&text[..range.end], span)),
+                .then(|| broken(&text[..range.end], range.start, span)),
         });
     }
 }
 
-/// `opening` reaches to the start of the URL.
-fn broken(text: &str, opening: Range<usize>) -> Diagnostic {
+/// `opening` reaches to the start of the URL, in a paragraph from `start` to the end of `text`.
+fn broken(text: &str, start: usize, opening: Range<usize>) -> Diagnostic {
     let bytes = text.as_bytes();
     let stop = find(bytes, opening.end, |byte| {
         (byte <= b' ') | (byte | 1 == b')') | (byte == b'[') | (byte == b']')
@@ -293,11 +293,13 @@ fn broken(text: &str, opening: Range<usize>) -> Diagnostic {
     if bytes[opening.start] == b']' || byte_at(bytes, stop) == b')' {
         return Diagnostic::new(Code::MalformedLink, opening.start..end, NO_LINK);
     }
-    // Closed, it would undo any link around it.
-    let is_last = find(bytes, stop, |byte| byte == b']') == bytes.len();
-    let is_sound = is_last
+    // Among other brackets, closing it could undo or complete another link.
+    let next_bracket = |from| find(bytes, from, |b| (b == b'[') | (b == b']') | (b == b'<'));
+    let is_alone = (opening.start..=opening.start + 1).contains(&next_bracket(start))
+        && next_bracket(next_bracket(start) + 1) + 2 == opening.end
+        && next_bracket(opening.end) == bytes.len();
+    let is_sound = is_alone
         && byte_at(bytes, stop) <= b' '
-        && !text[opening.start + 1..opening.end].contains('[')
         && !url.is_empty()
         && !url.contains(['\\', '&', '`', '<', '\x7F'])
         && url_error(url, Url::check(url), 0..0).is_none();

@@ -99,7 +99,7 @@ impl Line {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn classify(text: &str, mark: usize) -> (Kind, usize) {
     let bytes = text.as_bytes();
     let marked = match byte_at(bytes, mark) {

@@ -43,10 +43,9 @@ impl<'a> File<'a> {
             .filter(|it| it.span().start <= end && start <= it.span().end);
         let actions = touching.filter_map(|found| {
             let fix = found.fix()?;
-            let edits = fix
-                .edits()
-                .iter()
-                .map(|edit| lsp::TextEdit::new(self.range(edit.span.clone()), edit.text.clone()));
+            let edits = fix.edits().iter().map(|edit| {
+                lsp::TextEdit::new(self.range(edit.span.clone()), edit.text.to_string())
+            });
             Some(lsp::CodeAction {
                 title: fix.title().to_owned(),
                 kind: Some(lsp::CodeActionKind::QUICKFIX),
