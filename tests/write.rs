@@ -80,6 +80,16 @@ fn details_cannot_become_structure() {
             .build()
             .unwrap()
     };
+    for (details, is_indented) in [
+        ("- ```\n  a\n\n  ```", false),
+        ("- ```\na\n```", true),
+        ("<p>\n```\n\n```", true),
+    ] {
+        assert_eq!(
+            build(details).source().starts_with("# T\n\n    "),
+            is_indented
+        );
+    }
     assert_eq!(
         build("> Q").source(),
         "# T\n\n>\n\n> Q\n\n## S\n\n- [A](a)\n"

@@ -10,7 +10,7 @@ use crate::markdown::line::Kind;
 use crate::markdown::scan::{byte_at, find, line_end, starts_with_ignore_case};
 use crate::markdown::space::trim_end;
 use crate::write::{escape, form};
-use crate::{FileEntry, LlmsTxt, Url, UrlError};
+use crate::{EntryForm, FileEntry, LlmsTxt, Url, UrlError};
 
 /// `origin` remembers the last `https://host/` that was sound, since most entries share it.
 pub(super) fn check_entry<'a>(
@@ -80,11 +80,13 @@ fn flaw(text: &str, entry: FileEntry<'_>) -> Option<Diagnostic> {
         let end = url.end + usize::from(text[url.end..].starts_with('>'));
         Fix::safe("Rewrite the link", link.start..end, mended)
     };
+    // A heading's link is part of its section's name.
+    let is_name = entry.form() == EntryForm::Heading;
     let is_sound = fix
         .edits()
         .iter()
         .all(|edit| form::survives(text, entry, edit.span.clone(), &edit.text));
-    Some(flawed(flaw, link).with_fix(is_sound.then_some(fix)))
+    Some(flawed(flaw, link).with_fix(is_sound.then(|| fix.safe_if(!is_name))))
 }
 
 fn flawed(flaw: Flaw, span: Range<usize>) -> Diagnostic {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::escape;
-use crate::markdown::blocks::Blocks;
+use crate::markdown::blocks::{Block, Blocks};
 use crate::markdown::line::Kind;
 use crate::markdown::scan::{find, starts_with_ignore_case, with_line_feeds};
 use crate::markdown::space::is_space;
@@ -215,13 +215,38 @@ fn trimmed_lines(text: &str) -> String {
 fn could_be_structure(details: &str) -> bool {
     // In CommonMark these run to their closer, across blank lines.
     const RAW_HTML: [&str; 6] = ["<pre", "<script", "<style", "<textarea", "<?", "<!"];
+    let has_html = Blocks::new(details, 0)
+        .any(|it| it.line.kind == Kind::Text && details[it.line.mark..].starts_with('<'));
     Blocks::new(details, 0).any(|block| match block.line.kind {
+        // HTML above a fence, or a ragged list item around it, can make CommonMark pair it otherwise.
+        Kind::Fence => has_html || !is_aligned(details, block),
         Kind::Heading { level: 1 | 2, .. } => !block.line.is_text(),
         Kind::Text => RAW_HTML
             .iter()
             .any(|tag| starts_with_ignore_case(&details.as_bytes()[block.line.mark..], tag)),
         kind => kind == Kind::Unclosed,
     })
+}
+
+/// Whether fenced code is indented by plain spaces as far as its opening fence, and its closing
+/// fence exactly as far.
+fn is_aligned(details: &str, Block { line, end }: Block) -> bool {
+    let before = &details[line.start..line.content];
+    let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
+    let (_, below) = details[line.content..end]
+        .split_once('\n')
+        .unwrap_or_default();
+    let mut lines = below.lines().filter(|line| !line.is_empty());
+    let closer = below.lines().next_back().unwrap_or_default();
+    (line.start == 0 || details[..line.start].ends_with('\n'))
+        && before
+            .bytes()
+            .all(|byte| byte == b' ' || byte.is_ascii_graphic())
+        && lines.all(|line| indent(line) >= before.len())
+        && closer
+            .trim_end_matches(' ')
+            .get(before.len()..)
+            .is_some_and(|fence| fence.bytes().all(|byte| b"`~".contains(&byte)))
 }
 
 impl fmt::Display for BuildError {
