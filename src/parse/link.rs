@@ -167,7 +167,7 @@ pub(super) fn after_separator(text: &str, at: usize) -> usize {
         _ => {
             let at = skip_space(text, at);
             let rest = match text.as_bytes()[at..] {
-                [b'-', b'-'] | [b'-', b'-', ..=b' ', ..] => Some(&text[at + 2..]),
+                [b'-', b'-'] | [b'-', b'-', 0..=b' ', ..] => Some(&text[at + 2..]),
                 [b'-', b'-' | b'>' | b'0'..=b'9', ..] => None,
                 _ => text[at..].strip_prefix(SEPARATORS),
             };
