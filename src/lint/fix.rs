@@ -128,11 +128,11 @@ pub fn fix(mut doc: LlmsTxt, config: &Config) -> LlmsTxt {
         if edits.is_empty() {
             break;
         }
-        // Fixes that would take the file over the size limit are left undone.
-        let Ok(fixed) = parse_lenient(apply(doc.source(), edits)) else {
-            break;
-        };
-        doc = fixed;
+        // A round is left undone if it would pass the size limit, or change the reading after all.
+        match parse_lenient(apply(doc.source(), edits)) {
+            Ok(fixed) if fixed.reads_like(&doc) => doc = fixed,
+            _ => break,
+        }
     }
     doc
 }
