@@ -126,6 +126,13 @@ fn only_equal_urls_are_duplicates() {
 }
 
 #[test]
+fn no_fix_costs_the_entries_under_no_heading() {
+    let found = lint::lint(&parse_lenient("# T\n- [A](a)\n## S\n- [B](/b").unwrap());
+    let unclosed = found.iter().find(|it| it.code() == Code::MalformedLink);
+    assert_eq!(unclosed.unwrap().fix(), None);
+}
+
+#[test]
 fn lighthouse_counts_utf16_units() {
     let fails = |kites: usize| {
         let doc = parse_lenient(format!("# {}\n[a](bc)", "🪁".repeat(kites))).unwrap();

@@ -215,6 +215,15 @@ fn check_paragraph(doc: &LlmsTxt, Block { line, end }: Block, found: &mut Vec<Di
     }
     let before = found.len();
     check_inline(text, line.content..end, found);
+    // A first entry in a section would turn the entries above it into details.
+    let is_in_section = || {
+        doc.section_at(line.mark)
+            .is_some_and(|it| it.name().is_some())
+    };
+    if found.len() > before && is_in_section() && doc.store.sections[0].level == 0 {
+        let unfixed: Vec<_> = found.drain(before..).map(|it| it.with_fix(None)).collect();
+        found.extend(unfixed);
+    }
     if line.kind == Kind::Item && found.len() == before {
         found.extend(mistyped_item(
             text,

@@ -92,6 +92,16 @@ fn links_are_found_in_prose_but_not_in_code() {
 }
 
 #[test]
+fn a_link_may_be_wrapped_in_a_paragraph_item_or_quote() {
+    let doc =
+        parse("# T\n> x [a\n> b](1)\n\nx [c\nd](2)\n- x\ny [e\nf](3)\n### x [g\nh](4)").unwrap();
+    assert_eq!(
+        doc.links().map(|it| it.into_url()).collect::<Vec<_>>(),
+        ["1", "2", "3"]
+    );
+}
+
+#[test]
 fn entries_know_their_surroundings() {
     let doc = parse(LOOSE).unwrap();
     let read: Vec<_> = doc
