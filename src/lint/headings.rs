@@ -117,6 +117,7 @@ fn outside_section(doc: &LlmsTxt, section: Section<'_>, found: &mut Vec<Diagnost
         return;
     };
     let at = form::indentation_start(doc, first.span().start);
+    let starts_line = !doc.source()[..at].ends_with("-->");
     let ending = form::line_ending(doc.source(), at);
     let fix = Fix::guess(
         "Add `## Docs` above",
@@ -124,7 +125,10 @@ fn outside_section(doc: &LlmsTxt, section: Section<'_>, found: &mut Vec<Diagnost
         format!("## Docs{ending}{ending}"),
     );
     let message = "other tools take links under no H2 for details and do not fetch them; add a heading such as `## Docs`";
-    found.push(Diagnostic::new(Code::LinksOutsideSection, first.span(), message).with_fix(fix));
+    found.push(
+        Diagnostic::new(Code::LinksOutsideSection, first.span(), message)
+            .with_fix(starts_line.then_some(fix)),
+    );
 }
 
 fn syntax(doc: &LlmsTxt, heading: &Heading, found: &mut Vec<Diagnostic>) {
