@@ -220,6 +220,32 @@ fn an_index_from_nowhere_sends_its_headers_nowhere() {
 }
 
 #[test]
+fn a_listing_loses_its_credentials_and_nothing_else() {
+    let long = |bytes: usize| format!("https://example.com/{}", "x".repeat(bytes - 20));
+    let links = [
+        "https://u:p@example.com/a",
+        "/@me/a.md",
+        "mailto:me@example.com",
+        &long(8192),
+        &long(8193),
+    ];
+    let entries = links.map(|link| format!("- [A]({link})\n")).concat();
+    let site = Site::new([("/other.md", text(""))]);
+    let context = site.run(Expansion::new(
+        &index(&format!("# T\n## D\n{entries}")),
+        &Options::new(),
+    ));
+    let listed: Vec<_> = context
+        .failures
+        .iter()
+        .map(|it| &*it.listing.link)
+        .collect();
+    assert_eq!(listed[..3], ["https://example.com/a", links[1], links[2]]);
+    let kinds = [3, 4].map(|at| context.failures[at].error.kind());
+    assert_eq!(kinds, [ErrorKind::Absent, ErrorKind::InvalidUrl]);
+}
+
+#[test]
 fn credentials_in_links_are_neither_sent_nor_shown() {
     let site = Site::new([
         ("/a.md", text("A")),
