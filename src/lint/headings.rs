@@ -146,7 +146,10 @@ fn syntax(doc: &LlmsTxt, heading: &Heading, found: &mut Vec<Diagnostic>) {
     let mut regular = String::new();
     form::push_heading(&mut regular, doc, heading, heading.level);
     // A title that has to be joined or escaped anew is left to the author.
-    let is_as_written = regular.contains(&doc.source()[doc.span(heading.name)]);
+    let is_as_written = regular
+        .trim_start_matches('#')
+        .trim_start_matches(' ')
+        .starts_with(&doc.source()[doc.span(heading.name)]);
     let fix = is_as_written.then(|| Fix::safe("Rewrite the heading", span.clone(), regular));
     found.push(Diagnostic::new(Code::HeadingSyntax, span, message).with_fix(fix));
 }
