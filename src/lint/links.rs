@@ -304,10 +304,12 @@ fn broken(text: &str, start: usize, opening: Range<usize>) -> Diagnostic {
     if bytes[opening.start] == b']' || byte_at(bytes, stop) == b')' {
         return Diagnostic::new(Code::MalformedLink, opening.start..end, NO_LINK);
     }
-    // Among other brackets, closing it could undo or complete another link.
+    // Only a link that starts an item is closed. Elsewhere, or among other brackets, that could
+    // undo or complete another link.
     let next_bracket = |from| find(bytes, from, |b| (b == b'[') | (b == b']') | (b == b'<'));
-    let is_alone = (opening.start..=opening.start + 1).contains(&next_bracket(start))
-        && next_bracket(next_bracket(start) + 1) + 2 == opening.end
+    let is_alone = opening.start == start
+        && text[..start].ends_with(' ')
+        && next_bracket(start + 1) + 2 == opening.end
         && next_bracket(opening.end) == bytes.len();
     let is_sound = is_alone
         && byte_at(bytes, stop) <= b' '
