@@ -41,7 +41,9 @@ impl LlmsTxt {
             Some(Foreign::Json)
         } else if self.title().is_none() && self.source.contains('\0') {
             Some(Foreign::Binary)
-        } else if self.entries().all(is_directive) && sniff::has_user_agent(&self.source) {
+        } else if self.entries().all(is_directive)
+            && sniff::has_user_agent(&self.source[self.store.body.range()])
+        {
             Some(Foreign::Robots)
         } else {
             None
