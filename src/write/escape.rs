@@ -50,6 +50,10 @@ pub(crate) fn url(out: &mut String, text: &str) {
     if find(bytes, 0, |byte| (byte <= b' ') | (byte == 0x7F)) < bytes.len() {
         out.push('<');
         escape(out, text, || false, |at| matches!(bytes[at], b'<' | b'>'));
+        // `-->` would close a comment that is open further up.
+        if out.ends_with("--") {
+            out.replace_range(out.len() - 1.., "&#45;");
+        }
         return out.push('>');
     }
     let is_nested = LazyCell::new(|| nests(text));
