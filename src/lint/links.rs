@@ -308,6 +308,7 @@ fn broken(text: &str, start: usize, opening: Range<usize>) -> Diagnostic {
     // undo or complete another link.
     let next_bracket = |from| find(bytes, from, |b| (b == b'[') | (b == b']') | (b == b'<'));
     let is_alone = opening.start == start
+        && line_end(bytes, start) >= opening.end
         && text[..start].ends_with(' ')
         && next_bracket(start + 1) + 2 == opening.end
         && next_bracket(opening.end) == bytes.len();
