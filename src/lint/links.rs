@@ -6,8 +6,8 @@ use super::{Code, Diagnostic, Fix};
 use crate::markdown::blocks::{Block, Blocks};
 use crate::markdown::decode::{Syntax, decode};
 use crate::markdown::inline::{Flaw, Found, InlineLink, LinkKind, Links};
-use crate::markdown::line::Kind;
-use crate::markdown::scan::{byte_at, find, line_end, starts_with_ignore_case};
+use crate::markdown::line::{Kind, Line};
+use crate::markdown::scan::{byte_at, find, line_end, next_line, starts_with_ignore_case};
 use crate::markdown::space::trim_end;
 use crate::write::{escape, form};
 use crate::{EntryForm, FileEntry, LlmsTxt, Url, UrlError};
@@ -287,14 +287,14 @@ fn check_inline(text: &str, range: Range<usize>, found: &mut Vec<Diagnostic>) {
                 url_error(&url, Url::check(&url), link.url)
             }
             Found::Broken(span) => (is_url(span.end) || span.start == range.start)
-                .then(|| broken(&text[..range.end], range.start, span)),
+                .then(|| broken(text, range.clone(), span)),
         });
     }
 }
 
-/// `opening` reaches to the start of the URL, in a paragraph from `start` to the end of `text`.
-fn broken(text: &str, start: usize, opening: Range<usize>) -> Diagnostic {
-    let bytes = text.as_bytes();
+/// `opening` reaches to the start of the URL.
+fn broken(text: &str, paragraph: Range<usize>, opening: Range<usize>) -> Diagnostic {
+    let (start, bytes) = (paragraph.start, &text.as_bytes()[..paragraph.end]);
     let stop = find(bytes, opening.end, |byte| {
         (byte <= b' ') | (byte | 1 == b')') | (byte == b'[') | (byte == b']')
     });
@@ -304,11 +304,16 @@ fn broken(text: &str, start: usize, opening: Range<usize>) -> Diagnostic {
     if bytes[opening.start] == b']' || byte_at(bytes, stop) == b')' {
         return Diagnostic::new(Code::MalformedLink, opening.start..end, NO_LINK);
     }
-    // Only a link that starts an item is closed. Elsewhere, or among other brackets, that could
-    // undo or complete another link.
+    // Only a link that starts an item of one line is closed. Elsewhere, or among other brackets,
+    // that could undo or complete another link.
     let next_bracket = |from| find(bytes, from, |b| (b == b'[') | (b == b']') | (b == b'<'));
     let is_alone = opening.start == start
-        && line_end(bytes, start) >= opening.end
+        && line_end(bytes, start) == paragraph.end
+        && !Line::read(
+            text,
+            next_line(text.as_bytes(), line_end(text.as_bytes(), start)),
+        )
+        .is_text()
         && text[..start].ends_with(' ')
         && next_bracket(start + 1) + 2 == opening.end
         && next_bracket(opening.end) == bytes.len();

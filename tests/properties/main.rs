@@ -170,6 +170,7 @@ fn awkward_texts_keep_the_laws() {
         "#a[\nb](/c) d",
         "a\\](/b\n=",
         "- [a] b](c d)",
+        "- [a](b\n [c](/d](/e)",
         "T\n=\n- [a\n#](/b",
         "<!--\n- [a](b c--)",
         "```\n#a\nUser-agent: *\n```",
