@@ -294,7 +294,7 @@ fn check_inline(text: &str, range: Range<usize>, found: &mut Vec<Diagnostic>) {
 
 /// `opening` reaches to the start of the URL.
 fn broken(text: &str, paragraph: Range<usize>, opening: Range<usize>) -> Diagnostic {
-    let (start, bytes) = (paragraph.start, &text.as_bytes()[..paragraph.end]);
+    let bytes = &text.as_bytes()[..paragraph.end];
     let stop = find(bytes, opening.end, |byte| {
         (byte <= b' ') | (byte | 1 == b')') | (byte == b'[') | (byte == b']')
     });
@@ -304,20 +304,7 @@ fn broken(text: &str, paragraph: Range<usize>, opening: Range<usize>) -> Diagnos
     if bytes[opening.start] == b']' || byte_at(bytes, stop) == b')' {
         return Diagnostic::new(Code::MalformedLink, opening.start..end, NO_LINK);
     }
-    // Only a link that starts an item of one line is closed. Elsewhere, or among other brackets,
-    // that could undo or complete another link.
-    let next_bracket = |from| find(bytes, from, |b| (b == b'[') | (b == b']') | (b == b'<'));
-    let is_alone = opening.start == start
-        && line_end(bytes, start) == paragraph.end
-        && !Line::read(
-            text,
-            next_line(text.as_bytes(), line_end(text.as_bytes(), start)),
-        )
-        .is_text()
-        && text[..start].ends_with(' ')
-        && next_bracket(start + 1) + 2 == opening.end
-        && next_bracket(opening.end) == bytes.len();
-    let is_sound = is_alone
+    let is_sound = is_alone(text, paragraph, opening.clone())
         && byte_at(bytes, stop) <= b' '
         && !url.is_empty()
         && !url.contains(['\\', '&', '`', '<', '\x7F'])
@@ -329,4 +316,20 @@ fn broken(text: &str, paragraph: Range<usize>, opening: Range<usize>) -> Diagnos
         "the link is never closed; add `)` after the URL",
     )
     .with_fix(fix)
+}
+
+/// Whether the link that `opening` begins starts an item of one line, with no other bracket in it.
+/// Anywhere else, closing it could undo or complete another link.
+fn is_alone(text: &str, paragraph: Range<usize>, opening: Range<usize>) -> bool {
+    let (whole, bytes) = (text.as_bytes(), &text.as_bytes()[..paragraph.end]);
+    let next_bracket = |from| find(bytes, from, |b| (b == b'[') | (b == b']') | (b == b'<'));
+    let is_wrapped = || {
+        let end = line_end(whole, opening.start);
+        end < paragraph.end || Line::read(text, next_line(whole, end)).is_text()
+    };
+    opening.start == paragraph.start
+        && text[..opening.start].ends_with(' ')
+        && !is_wrapped()
+        && next_bracket(opening.start + 1) + 2 == opening.end
+        && next_bracket(opening.end) == paragraph.end
 }
