@@ -47,7 +47,7 @@
 
 // The layers, from the bottom. Each uses only those before it.
 
-#[cfg(feature = "fetch")]
+#[cfg(feature = "html")]
 mod html;
 mod markdown;
 mod url;
@@ -56,16 +56,19 @@ mod document;
 mod parse;
 
 mod candidates;
+#[cfg(feature = "lint")]
 pub mod editor;
+#[cfg(feature = "lint")]
 pub mod lint;
+#[cfg(feature = "lint")]
 pub mod write;
 
 #[cfg(feature = "fetch")]
 pub mod fetch;
 
-#[cfg(feature = "fetch")]
+#[cfg(feature = "check")]
 pub mod check;
-#[cfg(feature = "fetch")]
+#[cfg(feature = "collection")]
 pub mod collection;
 #[cfg(feature = "fetch")]
 pub mod discover;
