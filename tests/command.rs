@@ -1,7 +1,5 @@
 //! `parse`, `lint`, `fmt` and `html`, and what all commands share.
 
-#![cfg(feature = "fetch")]
-
 use std::fs::{self, File};
 use std::process::Stdio;
 

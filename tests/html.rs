@@ -1,7 +1,5 @@
 //! HTML to Markdown: each element, the markup of common highlighters, and what counts as content.
 
-#![cfg(feature = "fetch")]
-
 use llms_txt::Url;
 use llms_txt::expand::html_to_markdown;
 use proptest::prelude::*;

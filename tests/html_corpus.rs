@@ -1,10 +1,10 @@
 //! Scores the extracted content against Mozilla Readability's test pages, word by word.
 
-#![cfg(feature = "fetch")]
+#[path = "support/data.rs"]
+mod data;
 
 use std::collections::HashMap;
-use std::path::Path;
-use std::{env, fs};
+use std::fs;
 
 use llms_txt::expand::html_to_markdown;
 
@@ -45,12 +45,10 @@ fn recall_and_precision(html: &str, expected: &str) -> (f64, f64) {
 }
 
 #[test]
+#[ignore = "needs LLMS_TXT_DATA"]
 fn the_main_content_is_kept_and_little_else() {
-    let Some(data) = env::var_os("LLMS_TXT_DATA") else {
-        return eprintln!("skipped: LLMS_TXT_DATA is not set");
-    };
     let (mut recall, mut precision, mut pages) = (0.0, 0.0, 0.0);
-    for entry in fs::read_dir(Path::new(&data).join("corpus/html")).unwrap() {
+    for entry in fs::read_dir(data::data("corpus/html")).unwrap() {
         let path = entry.unwrap().path();
         let Ok(expected) = fs::read_to_string(path.with_extension("expected.html")) else {
             continue;

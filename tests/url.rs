@@ -1,5 +1,7 @@
 //! `Url` against the URL Standard.
 
+#[path = "support/data.rs"]
+mod data;
 #[path = "support/json.rs"]
 mod json;
 
@@ -162,12 +164,9 @@ fn parts_survive_the_removal_of_credentials() {
 }
 
 #[test]
+#[ignore = "needs LLMS_TXT_DATA"]
 fn web_platform_tests() {
-    let Some(data) = std::env::var_os("LLMS_TXT_DATA") else {
-        return;
-    };
-    let cases = std::path::Path::new(&data).join("vectors/url.jsonl");
-    let cases = std::fs::read_to_string(cases).unwrap();
+    let cases = std::fs::read_to_string(data::data("vectors/url.jsonl")).unwrap();
     let mut need_tables = 0;
     for line in cases.lines() {
         let case = Json::parse(line);

@@ -1,7 +1,5 @@
 //! Export and import.
 
-#![cfg(feature = "fetch")]
-
 mod command;
 mod export;
 mod folder;

@@ -6,10 +6,9 @@ use llms_txt::{parse, write};
 
 use crate::json::Json;
 
-/// The line, Markdown and HTML of each example in `sections`, or `None` without the data.
-fn examples(sections: &[&str]) -> Option<Vec<(usize, String, String)>> {
-    let path =
-        std::path::Path::new(&std::env::var_os("LLMS_TXT_DATA")?).join("vectors/commonmark.jsonl");
+/// The line, Markdown and HTML of each example in `sections`.
+fn examples(sections: &[&str]) -> Vec<(usize, String, String)> {
+    let path = crate::data::data("vectors/commonmark.jsonl");
     let text = |example: &Json, key| {
         example[key]
             .text()
@@ -20,11 +19,9 @@ fn examples(sections: &[&str]) -> Option<Vec<(usize, String, String)>> {
     let all = std::fs::read_to_string(path).unwrap();
     let all = (1..).zip(all.lines().map(Json::parse));
     let chosen = all.filter(|(_, example)| sections.contains(&&*text(example, "section")));
-    Some(
-        chosen
-            .map(|(line, example)| (line, text(&example, "markdown"), text(&example, "html")))
-            .collect(),
-    )
+    chosen
+        .map(|(line, example)| (line, text(&example, "markdown"), text(&example, "html")))
+        .collect()
 }
 
 /// Asserts that the examples for which `compare` gives unequal values are exactly the `known` ones.
@@ -33,9 +30,7 @@ fn assert_differences(
     known: &[usize],
     compare: impl Fn(&str, &str) -> Option<[Vec<String>; 2]>,
 ) {
-    let Some(examples) = examples(sections) else {
-        return;
-    };
+    let examples = examples(sections);
     let compared: Vec<_> = examples
         .iter()
         .filter_map(|(line, markdown, html)| Some((*line, markdown, compare(markdown, html)?)))
@@ -92,6 +87,7 @@ fn fits_an_item(markdown: &str, html: &str) -> bool {
 }
 
 #[test]
+#[ignore = "needs LLMS_TXT_DATA"]
 fn links_have_the_same_urls() {
     let sections = [
         "Links",
@@ -130,6 +126,7 @@ fn links_have_the_same_urls() {
 }
 
 #[test]
+#[ignore = "needs LLMS_TXT_DATA"]
 fn escapes_and_references_give_the_same_text() {
     let sections = [
         "Backslash escapes",
@@ -153,6 +150,7 @@ fn escapes_and_references_give_the_same_text() {
 }
 
 #[test]
+#[ignore = "needs LLMS_TXT_DATA"]
 fn headings_have_the_same_text() {
     assert_differences(&["ATX headings"], &[], |markdown, html| {
         let doc = parse(format!("# T\n\n{markdown}")).unwrap();
@@ -184,6 +182,7 @@ fn preview(markdown: &str) -> String {
 }
 
 #[test]
+#[ignore = "needs LLMS_TXT_DATA"]
 fn fences_hold_the_same_code() {
     let unclosed_is_text = [56, 57, 58, 67, 69];
     let any_indentation = [64];
@@ -206,6 +205,7 @@ fn fences_hold_the_same_code() {
 }
 
 #[test]
+#[ignore = "needs LLMS_TXT_DATA"]
 fn the_preview_has_the_same_emphasis_and_code_spans() {
     let raw_html_is_text = [94, 225, 226, 227];
     let url_as_written = [96];

@@ -1,5 +1,8 @@
 //! The parser and the document, beyond what the conformance suite's JSON shows.
 
+#[path = "../support/data.rs"]
+mod data;
+
 use llms_txt::{
     EntryForm, FileEntry, LlmsTxt, MAX_INPUT_BYTES, ParseErrorKind, Section, lint, parse,
     parse_lenient, write,

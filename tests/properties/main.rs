@@ -1,5 +1,8 @@
 //! The laws of the parser and the pure tools, on generated text and on published files.
 
+#[path = "../support/data.rs"]
+mod data;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -143,11 +146,9 @@ fn positions_round_trip() {
 }
 
 #[test]
+#[ignore = "needs LLMS_TXT_DATA"]
 fn published_files_keep_the_laws() {
-    let Some(data) = std::env::var_os("LLMS_TXT_DATA") else {
-        return;
-    };
-    let corpus = std::path::Path::new(&data).join("corpus");
+    let corpus = data::data("corpus");
     let files = ["index", "full"]
         .into_iter()
         .flat_map(|folder| corpus.join(folder).read_dir().unwrap());

@@ -1,7 +1,5 @@
 //! Requests, discovery, expansion and link checks: in memory, on folders, and through `curl`.
 
-#![cfg(feature = "fetch")]
-
 #[path = "../support/run.rs"]
 mod run;
 #[path = "../support/scratch.rs"]

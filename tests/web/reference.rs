@@ -1,7 +1,8 @@
 //! Clean indexes give the bytes of `llms_txt2ctx`.
 //!
-//! The snapshots are its output. With its path in `LLMS_TXT_REFERENCE`, it is also run again.
+//! The snapshots are its output.
 
+use std::path::Path;
 use std::process::Command;
 
 use crate::run::{finish, run_in};
@@ -16,7 +17,28 @@ const QUOTED: &str = "# \"Kites\" & <Co>\n\n> It's \"windy\" > calm\n\n凧の話
     ## 文档\n\n- [Tom's <b>](@/cjk.md): a < b && \"c\"\ttab\n- [凧 `x`](@/generated.md): 「注」: **more**\n";
 
 #[test]
-fn clean_indexes_give_the_same_bytes() {
+fn clean_indexes_give_the_recorded_bytes() {
+    for_each_case(|name, _, _, ours| {
+        // A snapshot does not see line ends.
+        assert!(ours.ends_with(">\n") && !ours.contains('\r'));
+        insta::assert_snapshot!(name, ours);
+    });
+}
+
+#[test]
+#[ignore = "needs LLMS_TXT_REFERENCE"]
+fn llms_txt2ctx_prints_the_same_bytes() {
+    let program = std::env::var_os("LLMS_TXT_REFERENCE").expect("the path of llms_txt2ctx");
+    for_each_case(|_, folder, optional, ours| {
+        let mut command = Command::new(&program);
+        command.current_dir(folder).env("no_proxy", "*");
+        command.args(["llms.txt", "--optional", optional]);
+        assert_eq!(ours, finish(&mut command).out);
+    });
+}
+
+/// Calls `check` with each case's name, its folder, its `--optional` and what `ctx` printed.
+fn for_each_case(check: impl Fn(&str, &Path, &str, &str)) {
     let origin = serve(|exchange| {
         let page = match exchange.path() {
             "/knots.md" => "# Knots\n\n```rust\nif a < b && c { <Vec<u8>>::new() }\n```\n",
@@ -42,17 +64,6 @@ fn clean_indexes_give_the_same_bytes() {
             &format!("ctx llms.txt --optional {optional} --allow-origin {origin}"),
         );
         assert_eq!((ours.code, ours.err.as_str()), (0, ""));
-        if let Some(reference) = std::env::var_os("LLMS_TXT_REFERENCE") {
-            let mut command = Command::new(reference);
-            command.current_dir(&folder).env("no_proxy", "*").args([
-                "llms.txt",
-                "--optional",
-                optional,
-            ]);
-            assert_eq!(ours.out, finish(&mut command).out);
-        }
-        // A snapshot does not see line ends.
-        assert!(ours.out.ends_with(">\n") && !ours.out.contains('\r'));
-        insta::assert_snapshot!(name, ours.out);
+        check(name, &folder, optional, &ours.out);
     }
 }
