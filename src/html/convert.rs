@@ -8,6 +8,7 @@ use super::size::{CODE, LINES, LINK, Size};
 use super::table::Grid;
 use super::target::Targets;
 use super::text::decode;
+use super::token::Token;
 use super::tree::{self, Node, descendants, visit};
 use super::writer::{Gap, Writer};
 use super::{code, content, label, math};
@@ -40,10 +41,19 @@ const LONGEST_PAGE: usize = 128 << 20;
 /// # Ok::<(), llms_txt::UrlError>(())
 /// ```
 pub fn to_markdown(html: &str, base: Option<&Url>) -> String {
+    convert_with(html, base, |_| {})
+}
+
+/// Like [`to_markdown`], and shows `see` each token, so that the caller need not read the page again.
+pub(crate) fn convert_with<'a>(
+    html: &'a str,
+    base: Option<&Url>,
+    see: impl FnMut(&Token<'a>),
+) -> String {
     if html.len() > LONGEST_PAGE {
         return String::new();
     }
-    let mut nodes = tree::parse(html);
+    let mut nodes = tree::parse(html, see);
     let sizes = content::select(&mut nodes);
     let tabs = label::move_tabs(&mut nodes, &sizes);
     let mut bases = nodes.iter().filter(|node| node.kind == Kind::Base);

@@ -19,5 +19,6 @@ pub(crate) mod token;
 mod tree;
 mod writer;
 
+pub(crate) use convert::convert_with;
 pub use convert::to_markdown;
 pub(crate) use head::{Head, Link, head};

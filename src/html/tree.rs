@@ -39,14 +39,15 @@ impl<'a> Node<'a> {
     }
 }
 
-/// The nodes of `html`, of which the first is the root.
-pub(super) fn parse(html: &str) -> Vec<Node<'_>> {
+/// The nodes of `html`, of which the first is the root. `see` is shown each token.
+pub(super) fn parse<'a>(html: &'a str, mut see: impl FnMut(&Token<'a>)) -> Vec<Node<'a>> {
     let mut builder = Builder {
         nodes: Vec::new(),
         open: Vec::new(),
     };
     builder.push("", Kind::Block, Hint::None);
     for token in Tokens::new(html) {
+        see(&token);
         match token {
             Token::Start(tag) => builder.start(tag),
             Token::End(name) => builder.end(name),
