@@ -65,6 +65,8 @@ pub mod write;
 
 #[cfg(feature = "fetch")]
 pub mod fetch;
+#[cfg(feature = "fetch")]
+pub mod index;
 
 #[cfg(feature = "check")]
 pub mod check;

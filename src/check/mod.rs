@@ -32,10 +32,10 @@ use std::fmt;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use crate::discover::Index;
 use crate::fetch::{
-    self, Error, ErrorKind, Fetch, Machine, Options, Purpose, Response, Session, Step, location,
+    self, Error, ErrorKind, Fetch, Location, Machine, Options, Purpose, Response, Session, Step,
 };
+use crate::index::Index;
 use crate::lint::Diagnostic;
 use crate::{Url, UrlError};
 
@@ -67,7 +67,7 @@ pub struct LinkCheck {
     own_only: bool,
     /// The span of each link's URL, and the number of its target. It is made at the first step.
     links: Option<Vec<(Range<usize>, usize)>>,
-    targets: Vec<(Option<Url>, Verdict)>,
+    targets: Vec<(Option<Location>, Verdict)>,
     checked: Checked,
 }
 
@@ -104,18 +104,21 @@ impl LinkCheck {
             {
                 continue;
             }
-            let url = self.index.resolve(link.url()).map(Url::without_fragment);
-            let is_own = |url| {
+            let url = self
+                .index
+                .resolve(link.url())
+                .map(Location::without_fragment);
+            let is_own = |url: &Location| {
                 self.index
                     .base()
-                    .is_some_and(|base| location::path_beneath(base, url).is_some())
+                    .is_some_and(|base| url.path_beneath(base).is_some())
             };
             if self.own_only && url.as_ref().is_ok_and(|url| !is_own(url)) {
                 self.checked.foreign += 1;
                 continue;
             }
             let (identity, next) = (
-                url.as_ref().map_or(link.url(), Url::as_str),
+                url.as_ref().map_or(link.url(), Location::identity),
                 self.targets.len(),
             );
             if let Some(&known) = numbers.get(identity) {

@@ -1,11 +1,10 @@
 //! What the answer to one request says about a link.
 
-use crate::Url;
-use crate::fetch::{Error, ErrorKind, Page, location};
+use crate::fetch::{Error, ErrorKind, Location, Page};
 use crate::lint::Code;
 
 pub(super) enum Verdict {
-    Found { at: Url, is_html: bool },
+    Found { at: Location, is_html: bool },
     Failed(Error),
 }
 
@@ -14,24 +13,21 @@ impl Verdict {
         match result {
             Ok(page) => Verdict::Found {
                 is_html: page.is_html(),
-                at: page.url,
+                at: page.location,
             },
             Err(error) => Verdict::Failed(error),
         }
     }
 
     /// The codes and messages for a link to `url`. Only entries are meant to be Markdown.
-    pub(super) fn findings(&self, url: Option<&Url>, is_entry: bool) -> Vec<(Code, String)> {
+    pub(super) fn findings(&self, url: Option<&Location>, is_entry: bool) -> Vec<(Code, String)> {
         let (at, is_html) = match self {
             Verdict::Found { at, is_html } => (at, *is_html),
             Verdict::Failed(error) => return failure(url, error).into_iter().collect(),
         };
         let mut findings = Vec::new();
         if Some(at) != url {
-            let message = format!(
-                "this link redirects to {}; link there directly",
-                location::show(at)
-            );
+            let message = format!("this link redirects to {at}; link there directly");
             findings.push((Code::RedirectedLink, message));
         }
         if is_html && is_entry {
@@ -42,7 +38,7 @@ impl Verdict {
     }
 }
 
-fn failure(url: Option<&Url>, error: &Error) -> Option<(Code, String)> {
+fn failure(url: Option<&Location>, error: &Error) -> Option<(Code, String)> {
     let is_broken = match error.kind() {
         // More is there than we care to read.
         ErrorKind::TooLarge => return None,
@@ -55,7 +51,7 @@ fn failure(url: Option<&Url>, error: &Error) -> Option<(Code, String)> {
         _ => false,
     };
     let reason = match (url, error.location()) {
-        (Some(url), Some(at)) if at != location::show(url) => format!("it leads to {error}"),
+        (Some(url), Some(at)) if at != url.to_string() => format!("it leads to {error}"),
         _ => error.reason(),
     };
     Some(match is_broken {

@@ -3,16 +3,15 @@
 use std::collections::HashSet;
 
 use super::relink::Link;
-use crate::Url;
 use crate::expand::Document;
-use crate::fetch::{Error, ErrorKind, Purpose, Session, location};
+use crate::fetch::{Error, ErrorKind, Location, Purpose, Session, location};
 use crate::markdown::sniff;
 
 /// An image that has loaded.
 #[derive(Clone, Debug)]
 pub(super) struct Asset {
     /// The URL that documents know it by, without its fragment.
-    pub(super) url: Url,
+    pub(super) url: Location,
     pub(super) extension: &'static str,
     pub(super) bytes: Vec<u8>,
 }
@@ -21,7 +20,7 @@ pub(super) struct Asset {
 pub(super) struct Assets {
     pub(super) session: Session<usize>,
     /// In the order of their first mention.
-    slots: Vec<(Url, Result<Vec<u8>, Error>)>,
+    slots: Vec<(Location, Result<Vec<u8>, Error>)>,
     refused: Vec<Error>,
 }
 
@@ -51,13 +50,17 @@ impl Assets {
     }
 
     /// The URLs of a document's first images, up to the limit.
-    fn mentioned(&mut self, document: &Document, links: &[Link]) -> Vec<Url> {
+    fn mentioned(&mut self, document: &Document, links: &[Link]) -> Vec<Location> {
         let limit = self.session.options().max_images;
         let (mut urls, mut seen) = (Vec::new(), HashSet::new());
         for link in links.iter().filter(|link| link.is_image) {
-            let url =
-                location::resolve(document.source.as_ref(), &link.url).map(Url::without_fragment);
-            if !seen.insert(url.as_ref().map_or(&*link.url, Url::as_str).to_owned()) {
+            let url = location::resolve(document.source.as_ref(), &link.url)
+                .map(Location::without_fragment);
+            if !seen.insert(
+                url.as_ref()
+                    .map_or(&*link.url, Location::identity)
+                    .to_owned(),
+            ) {
                 continue;
             }
             if seen.len() > limit {

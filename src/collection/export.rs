@@ -19,7 +19,7 @@ impl Export {
     /// Prepares to load what `expansion` selects, and the images in it.
     ///
     /// `## Optional` is included, unless `expansion` says otherwise or selects sections. If its
-    /// index is [in a folder](crate::discover::Index::in_folder), no request goes to the web.
+    /// index is [in a folder](crate::index::Index::in_folder), no request goes to the web.
     pub fn new(expansion: Expansion) -> Export {
         let expansion = match expansion.index.is_in_folder() {
             true => expansion.confined(),

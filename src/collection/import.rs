@@ -6,9 +6,9 @@ use std::io::Read;
 use std::path::Path;
 
 use super::{CHECKSUMS, MANIFEST, Mismatch, checksums, manifest};
-use crate::discover::{INDEX, Index};
 use crate::expand::{Expansion, Failure, Warning};
-use crate::fetch::{self, Error, ErrorKind, Folder, Options, credentials, location, regular_file};
+use crate::fetch::{self, Error, ErrorKind, Folder, Location, Options, credentials, regular_file};
+use crate::index::{INDEX, Index};
 use crate::url::percent;
 use crate::{MAX_INPUT_BYTES, Url, parse_lenient};
 
@@ -154,7 +154,7 @@ fn list(index: Index, own: Item, folder: &Folder, options: &Options) -> Collecti
         .optional(true)
         .filter(move |entry| {
             let url = resolver.resolve(entry.url()).ok();
-            url.is_none_or(|url| location::is_local(&url) && location::show(&url) != INDEX)
+            url.is_none_or(|url| url.is_file() && url.to_string() != INDEX)
         });
     let mut context = fetch::run_serial(expansion, folder);
     let mut documents = context
@@ -167,13 +167,13 @@ fn list(index: Index, own: Item, folder: &Folder, options: &Options) -> Collecti
         let Ok(url) = index.resolve(entry.url()) else {
             continue;
         };
-        if !location::is_local(&url) {
+        if let Location::Web(url) = url {
             if seen.insert(url.identity().to_owned()) {
                 let name = credentials::remove_from_label(entry.name(), entry.url());
                 items.push(Item::Reference { name, url });
             }
         } else if let Some(document) = documents.next_if(|next| next.listing.link == entry.url()) {
-            let path = location::show(document.source.as_ref().unwrap_or(&url));
+            let path = document.source.as_ref().unwrap_or(&url).to_string();
             let path = String::from_utf8_lossy(&percent::decode(&path)).into_owned();
             items.push(Item::Local {
                 name: document.listing.name,

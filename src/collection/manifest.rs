@@ -3,8 +3,7 @@
 use super::SOURCE_INDEX;
 use super::snapshot::{Paths, Snapshot};
 use crate::Url;
-use crate::discover::Method;
-use crate::fetch::location;
+use crate::index::Method;
 use crate::write::JsonString;
 
 const FORMAT: &str = r#""format": "llms-txt-collection""#;
@@ -65,7 +64,7 @@ pub(super) fn write(snapshot: &Snapshot, paths: &Paths) -> String {
     let assets = assets.map(|(asset, path)| {
         object(&[
             ("path", Some(path)),
-            ("source", Some(&location::show(&asset.url))),
+            ("source", Some(&asset.url.to_string())),
         ])
     });
     let unavailable = context.failures.iter().map(|failure| {

@@ -85,9 +85,9 @@ impl Places<'_> {
                 .get(identity)
                 .or_else(|| self.documents.get(identity))
             {
-                Some(saved) => [saved, &url.as_str()[identity.len()..]].concat(),
-                None if link.is_relative && !location::is_local(&url) && rewriter.has_room() => {
-                    url.into()
+                Some(saved) => [saved, &url.as_url().as_str()[identity.len()..]].concat(),
+                None if link.is_relative && !url.is_file() && rewriter.has_room() => {
+                    url.to_string()
                 }
                 None => continue,
             };

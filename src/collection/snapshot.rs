@@ -12,10 +12,10 @@ use super::{
     ASSETS, CHECKSUMS, DOCUMENTS, MANIFEST, OnCollision, SOURCE_INDEX, WriteError, checksums,
     manifest,
 };
-use crate::discover::INDEX;
+use crate::index::INDEX;
 
 use crate::expand::{Context, Listing};
-use crate::fetch::{Error, ErrorKind, credentials, location};
+use crate::fetch::{Error, ErrorKind, Location, credentials};
 use crate::write::{Builder, Entry};
 use crate::{LlmsTxt, Url};
 
@@ -115,8 +115,8 @@ impl Snapshot {
     }
 
     fn paths(&self) -> Paths {
-        fn stem(url: &Url) -> &str {
-            let name = location::file_name(url);
+        fn stem(url: &Location) -> &str {
+            let name = url.file_name();
             name.rsplit_once('.').map_or(name, |(stem, _)| stem)
         }
         let mut names = Names::default();
@@ -172,7 +172,12 @@ impl Snapshot {
     fn places(&self, paths: &Paths) -> Places<'_> {
         let mut places = Places::default();
         for (document, path) in self.context.documents().zip(&paths.documents) {
-            for url in document.source.iter().chain(&document.listing.url) {
+            for url in document
+                .source
+                .iter()
+                .map(Location::as_url)
+                .chain(&document.listing.url)
+            {
                 places
                     .documents
                     .entry(url.identity())

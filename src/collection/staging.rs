@@ -11,7 +11,7 @@ use super::{
     ASSETS, CHECKSUMS, DOCUMENTS, MANIFEST, OnCollision, SOURCE_INDEX, WriteError, checksums,
     manifest,
 };
-use crate::discover::INDEX;
+use crate::index::INDEX;
 
 /// A hidden folder beside the final one. Dropping it removes whatever is still there.
 pub(super) struct Staging {

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::index::{FULL, INDEX, Index, Method};
 use super::places::places;
 use super::{Attempt, Discovered, Sought};
 use crate::Url;
 use crate::fetch::{
     Downloaded, Error, ErrorKind, Machine, Options, Purpose, Response, Session, Step, location,
 };
+use crate::index::{FULL, INDEX, Index, Method};
 
 /// The [`Machine`] behind [`discover`](super::discover), for other options or an async client.
 ///
@@ -85,11 +85,11 @@ impl Discovery {
             Sought::Page => {
                 let page = page.map(|page| {
                     self.places = places(
-                        &page.url,
+                        page.location.as_url(),
                         Some(&page),
                         self.session.options().max_candidates,
                     );
-                    self.url = page.url;
+                    self.url = page.location.as_url().clone();
                 });
                 self.page = Some(Some(page));
             }
@@ -100,7 +100,7 @@ impl Discovery {
             Sought::FullText => {
                 let full = page.and_then(|page| {
                     Ok(Downloaded {
-                        url: page.url.clone(),
+                        url: page.location.as_url().clone(),
                         text: Index::read(&url, page)?.into_source(),
                     })
                 });
@@ -132,7 +132,7 @@ impl Discovery {
     fn full_places(&self) -> Vec<Url> {
         let sibling = self
             .best()
-            .and_then(|(_, _, index)| index.base()?.join(FULL).ok());
+            .and_then(|(_, _, index)| index.url()?.join(FULL).ok());
         let root = self.url.with_path(&format!("/{FULL}"));
         let mut places: Vec<_> = sibling.into_iter().chain([root]).collect();
         places.dedup();

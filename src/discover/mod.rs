@@ -31,14 +31,12 @@
 //! decides, never the order of the responses, and a probe that came to nothing is not reported
 //! unless it could have won.
 
-mod index;
 mod machine;
 mod places;
 
 use std::fmt;
 
-pub(crate) use index::{FULL, INDEX};
-pub use index::{Index, Method};
+pub use crate::index::{Index, Method};
 pub use machine::Discovery;
 
 use crate::fetch::{self, Downloaded, Error, Fetch, Options};

@@ -1,8 +1,8 @@
 //! Where to look for the index of a page, in order.
 
-use super::index::{FULL, INDEX, Method};
 use crate::Url;
 use crate::fetch::{Page, location};
+use crate::index::{FULL, INDEX, Method};
 
 /// At most `limit` different URLs, of which the root's is one. `page` is what `url` gave.
 pub(super) fn places(url: &Url, page: Option<&Page>, limit: usize) -> Vec<(Url, Method)> {
@@ -37,6 +37,7 @@ fn linked(page: &Page, limit: usize) -> impl Iterator<Item = (Url, Method)> {
     described
         .into_iter()
         .chain(named)
+        .filter_map(|(place, link)| Some((place.web()?.clone(), link)))
         .map(|(url, link)| match link.in_header {
             true => (url, Method::LinkHeader),
             false => (url, Method::LinkElement),

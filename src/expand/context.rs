@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::Url;
-use crate::discover::{Index, Method};
-use crate::fetch::{Error, location};
+use crate::fetch::{Error, Location};
+use crate::index::{Index, Method};
 
 /// An expanded index: its documents in file order, and an account of all that is not among them.
 #[derive(Clone, Debug)]
@@ -67,7 +67,7 @@ pub struct Document {
     /// How the text was chosen.
     pub representation: Representation,
     /// On the web or in the folder.
-    pub(crate) source: Option<Url>,
+    pub(crate) source: Option<Location>,
     /// If it is source code, the extension of its kind.
     pub(crate) code_extension: Option<&'static str>,
 }
@@ -136,7 +136,7 @@ impl ContextSection {
 impl Document {
     /// The URL that gave the text, after redirects and the choice of a twin, if it is on the web.
     pub fn fetched_url(&self) -> Option<&Url> {
-        self.source.as_ref().filter(|url| !location::is_local(url))
+        self.source.as_ref()?.web()
     }
 }
 

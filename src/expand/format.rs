@@ -9,7 +9,6 @@ use std::str::FromStr;
 use super::clean::positions;
 use super::prose::{self, Piece};
 use super::{Context, Document, tags};
-use crate::fetch::location;
 use crate::markdown::scan::find;
 
 /// How a [`Context`] is written. Each format ends in a line feed.
@@ -130,7 +129,7 @@ impl Output<'_> {
                     .source
                     .as_ref()
                     .filter(|_| context.source_urls)
-                    .map(location::show);
+                    .map(ToString::to_string);
                 let (title, notes) = (&*document.listing.name, document.listing.notes.as_deref());
                 tree.open(
                     "doc",
@@ -174,7 +173,7 @@ impl Output<'_> {
                 let source = document
                     .source
                     .as_ref()
-                    .map(location::show)
+                    .map(ToString::to_string)
                     .unwrap_or_default();
                 out.line(format_args!(
                     "# {}\nSource: {source}",

@@ -5,17 +5,17 @@ use std::mem;
 use std::sync::Arc;
 
 use super::{Representation, clean, links, source_code};
-use crate::discover::{FULL, INDEX};
-use crate::fetch::{Error, ErrorKind, Page, Purpose, Session, location, soft_404};
+use crate::fetch::{Error, ErrorKind, Location, Page, Purpose, Session, soft_404};
+use crate::index::{FULL, INDEX};
 use crate::markdown::sniff;
-use crate::{Url, UrlError, candidates, html};
+use crate::{Url, UrlError, html};
 
 pub(super) type Converter = Box<dyn Fn(&str, &Url) -> String + Send + Sync>;
 
 /// A finished text, and where it is from.
 #[derive(Clone)]
 pub(super) struct Content {
-    pub(super) url: Url,
+    pub(super) url: Location,
     pub(super) text: Arc<String>,
     pub(super) representation: Representation,
     pub(super) code_extension: Option<&'static str>,
@@ -31,7 +31,7 @@ enum Slot {
     /// It is HTML, and `twins` are still to be tried, last first.
     Choosing {
         page: Box<Page>,
-        twins: Vec<(Url, Representation)>,
+        twins: Vec<(Location, Representation)>,
     },
     Done(Result<Content, Error>),
     /// It was only wanted as a twin, and is HTML.
@@ -43,7 +43,7 @@ pub(super) struct Loader {
     pub(super) converter: Option<Converter>,
     pub(super) absolute_links: bool,
     slots: Vec<Slot>,
-    by_url: HashMap<Url, usize>,
+    by_url: HashMap<Location, usize>,
 }
 
 impl Loader {
@@ -58,7 +58,7 @@ impl Loader {
     }
 
     /// Starts on a listed URL, and gives its number.
-    pub(super) fn list(&mut self, url: Url) -> usize {
+    pub(super) fn list(&mut self, url: Location) -> usize {
         let slot = self.slot(&url);
         match &mut self.slots[slot] {
             Slot::Loading { is_listed, .. } => *is_listed = true,
@@ -112,7 +112,7 @@ impl Loader {
     }
 
     /// A new slot is `Discarded`, which is to say that it has to be loaded.
-    fn slot(&mut self, url: &Url) -> usize {
+    fn slot(&mut self, url: &Location) -> usize {
         *self.by_url.entry(url.clone()).or_insert_with(|| {
             self.slots.push(Slot::Discarded);
             self.slots.len() - 1
@@ -157,7 +157,7 @@ impl Loader {
     }
 
     fn as_served(&self, page: Page) -> Result<Content, Error> {
-        let url = page.url.clone();
+        let url = page.location.clone();
         let code_extension = source_code::extension(&page);
         let mut text = clean::normalize(page.into_text()?);
         soft_404::check(&url, &text, None)?;
@@ -173,14 +173,14 @@ impl Loader {
     }
 
     fn converted(&self, page: Page) -> Result<Content, Error> {
-        let url = page.url.clone();
+        let url = page.location.clone();
         let source = page.into_text()?;
         let text = match &self.converter {
             Some(convert) => self.absolute(
-                clean::clean(clean::normalize(convert(&source, &url))),
+                clean::clean(clean::normalize(convert(&source, url.as_url()))),
                 Some(&url),
             )?,
-            None => html::to_markdown(&source, Some(&url).filter(|url| !location::is_local(url))),
+            None => html::to_markdown(&source, url.web()),
         };
         if text.trim().is_empty() {
             return Err(Error::from(ErrorKind::NothingToExtract).at(&url));
@@ -195,9 +195,8 @@ impl Loader {
     }
 
     /// `text` with its relative links resolved, if that is asked for and `base` is on the web.
-    pub(super) fn absolute(&self, text: String, base: Option<&Url>) -> Result<String, Error> {
-        let Some(base) = base.filter(|base| self.absolute_links && !location::is_local(base))
-        else {
+    pub(super) fn absolute(&self, text: String, base: Option<&Location>) -> Result<String, Error> {
+        let Some(base) = base.and_then(Location::web).filter(|_| self.absolute_links) else {
             return Ok(text);
         };
         let resolve = |target: &links::Target<'_>| match Url::check(&target.url) {
@@ -216,17 +215,17 @@ impl Loader {
 
 /// Where the page's Markdown may be, last first. Many sites name their index or full text as the
 /// alternate of every page, which is not that page's content.
-fn twins(page: &Page) -> Vec<(Url, Representation)> {
+fn twins(page: &Page) -> Vec<(Location, Representation)> {
     let named = page.related("alternate", 2, |link| {
         link.is_markdown() && !is_site_wide(link.file_name())
     });
     let named = named
         .into_iter()
         .map(|(url, _)| (url, Representation::Alternate));
-    let guessed = candidates::twins(&page.url)
-        .into_iter()
-        .map(|url| (url, Representation::Twin));
-    let twins = named.chain(guessed).filter(|(url, _)| *url != page.url);
+    let guessed = page.location.twins().map(|url| (url, Representation::Twin));
+    let twins = named
+        .chain(guessed)
+        .filter(|(url, _)| *url != page.location);
     twins.rev().collect()
 }
 
@@ -239,5 +238,5 @@ fn is_twin(content: &Content) -> bool {
     content.representation == Representation::AsServed
         && !content.text.trim().is_empty()
         && !sniff::is_json(&content.text)
-        && !is_site_wide(location::file_name(&content.url))
+        && !is_site_wide(content.url.file_name())
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use super::Context;
 use super::loader::Loader;
 use super::plan::{Plan, Selection};
-use crate::discover::Index;
-use crate::fetch::{Error, Machine, Options, Response, Session, Step, location};
+use crate::fetch::{Error, Location, Machine, Options, Response, Session, Step};
+use crate::index::Index;
 use crate::{FileEntry, Url};
 
 /// The [`Machine`] behind [`expand`](super::expand), for other settings or an async client.
@@ -100,7 +100,7 @@ impl Expansion {
     /// Denies all that lies outside the index's own directory.
     pub(crate) fn confined(mut self) -> Expansion {
         let base = self.index.base().cloned();
-        self.loader.session.confined_to = Some(base.unwrap_or_else(location::folder_root));
+        self.loader.session.confined_to = Some(base.unwrap_or_else(Location::folder));
         self
     }
 

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use super::loader::{Content, Loader};
 use super::{Context, ContextSection, Document, Failure, Listing, Representation, Warning, clean};
-use crate::discover::{INDEX, Index};
 use crate::editor::{Encoding, LineIndex};
-use crate::fetch::{Error, ErrorKind, credentials, location};
+use crate::fetch::{Error, ErrorKind, Location, credentials, location};
+use crate::index::{INDEX, Index};
 use crate::lint::{Code, Diagnostic, lint};
 use crate::{FileEntry, Section, Url, parse_lenient};
 
@@ -117,8 +117,8 @@ impl Plan {
                 let is_optional = is_optional || self.nodes[node].listing.is_optional;
                 let url = index.resolve(entry.url()).ok();
                 match url.zip(root.base()) {
-                    Some((url, root)) if url.identity() == root.as_str() => {
-                        if self.seen.insert(root.to_string()) {
+                    Some((url, root)) if url.identity() == root.identity() => {
+                        if self.seen.insert(root.identity().to_owned()) {
                             self.warnings.push(Warning::Cycle(listing(
                                 &index,
                                 entry,
@@ -151,7 +151,7 @@ impl Plan {
             return;
         }
         let url = index.resolve(entry.url());
-        let identity = url.as_ref().map_or(entry.url(), Url::identity);
+        let identity = url.as_ref().map_or(entry.url(), Location::identity);
         if self.seen.contains(identity) {
             return;
         }
@@ -162,9 +162,7 @@ impl Plan {
         }
         self.seen.insert(identity.to_owned());
         let listing = listing(index, entry, url.as_ref().ok(), is_optional);
-        let is_index = url
-            .as_ref()
-            .is_ok_and(|url| location::file_name(url) == INDEX);
+        let is_index = url.as_ref().is_ok_and(|url| url.file_name() == INDEX);
         let slot = url.map(|url| loader.list(url.without_fragment()));
         match slot {
             Ok(slot) if is_index && self.level < selection.depth => {
@@ -221,7 +219,7 @@ impl Plan {
                         text,
                         representation,
                         code_extension,
-                    }) if included.insert(url.to_string()) => {
+                    }) if included.insert(url.clone()) => {
                         let (text, source) = (Arc::unwrap_or_clone(text), Some(url));
                         section.documents.push(Document {
                             listing,
@@ -266,17 +264,22 @@ fn malformed_links(index: &Index) -> Vec<Warning> {
 }
 
 fn nested(content: &Content) -> Option<Index> {
-    let index = Index::new(parse_lenient(content.text.as_str()).ok()?).at(&content.url);
+    let index = Index::new(parse_lenient(content.text.as_str()).ok()?).placed(&content.url);
     (content.representation == Representation::AsServed && !index.is_full()).then_some(index)
 }
 
-fn listing(index: &Index, entry: FileEntry<'_>, url: Option<&Url>, is_optional: bool) -> Listing {
+fn listing(
+    index: &Index,
+    entry: FileEntry<'_>,
+    url: Option<&Location>,
+    is_optional: bool,
+) -> Listing {
     let label = |text| credentials::remove_from_label(text, entry.url());
     Listing {
         name: label(entry.name()),
         notes: entry.notes().map(label),
         link: location::redact(entry.url()).into_owned(),
-        url: url.filter(|url| !location::is_local(url)).cloned(),
+        url: url.and_then(Location::web).cloned(),
         is_optional,
         index_url: index.url().cloned(),
         index_method: index.method(),
@@ -300,7 +303,7 @@ fn whole(index: &Index, loader: &Loader) -> ContextSection {
         notes: None,
         link: index
             .url()
-            .map_or(crate::discover::FULL, Url::as_str)
+            .map_or(crate::index::FULL, Url::as_str)
             .to_owned(),
         url: index.url().cloned(),
         is_optional: false,

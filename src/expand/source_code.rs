@@ -13,8 +13,8 @@ const EXTENSIONS: &[&str] = &[
 /// A collection keeps `app.py` as `documents/app.py.md`. Anywhere else such a name is that of a
 /// Markdown page, like `node.js.md`.
 pub(super) fn extension(page: &Page) -> Option<&'static str> {
-    let mut name = location::file_name(&page.url);
-    if location::is_local(&page.url) && location::directory(&page.url) == "/documents/" {
+    let mut name = page.location.file_name();
+    if page.location.is_file() && location::directory(page.location.as_url()) == "/documents/" {
         name = name.strip_suffix(".md").unwrap_or(name);
     }
     let (_, extension) = name.rsplit_once('.').filter(|_| !page.claims_markdown())?;

@@ -53,7 +53,7 @@ impl Download {
         if let Some(((), page)) = self.session.take() {
             self.result = page.and_then(|page| {
                 Ok(Downloaded {
-                    url: page.url.clone(),
+                    url: page.location.as_url().clone(),
                     text: page.into_text()?,
                 })
             });

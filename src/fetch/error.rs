@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use super::location;
-use crate::{Url, UrlError};
+use crate::UrlError;
 
 /// The kind of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -97,8 +97,8 @@ impl Error {
         }
     }
 
-    pub(crate) fn at(self, url: &Url) -> Error {
-        self.at_link(&location::show(url))
+    pub(crate) fn at(self, place: &impl fmt::Display) -> Error {
+        self.at_link(&place.to_string())
     }
 
     pub(crate) fn at_link(self, link: &str) -> Error {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::{Error, ErrorKind, Options, policy};
+use super::{Error, ErrorKind, Location, Options, policy};
 use crate::Url;
 
 /// A blocking HTTP client. Closures that take a `&Request` are fetchers too.
@@ -52,7 +52,7 @@ impl Purpose {
 #[derive(Clone)]
 pub struct Request {
     pub(super) id: u64,
-    pub(super) url: Url,
+    pub(super) location: Location,
     pub(super) purpose: Purpose,
     pub(super) headers: Arc<[(String, String)]>,
     pub(super) max_bytes: usize,
@@ -83,7 +83,7 @@ impl Request {
     pub fn new(url: &Url, options: &Options) -> Request {
         Request {
             id: 0,
-            url: url.clone().without_credentials().without_fragment(),
+            location: url.clone().without_credentials().without_fragment().into(),
             purpose: Purpose::Text,
             headers: options.headers.as_slice().into(),
             max_bytes: options.max_response_bytes,
@@ -100,8 +100,12 @@ impl Request {
     }
 
     /// The URL, without credentials or fragment.
+    ///
+    /// The files of an index that is [in a folder](crate::index::Index::in_folder) have no web
+    /// address. For them this is only a path, such as `/guide.md`, with an empty scheme and host.
+    /// A [`Folder`](super::Folder) answers such a request, and no HTTP client can send it.
     pub fn url(&self) -> &Url {
-        &self.url
+        self.location.as_url()
     }
 
     /// The headers to send: `Accept`, `User-Agent`, and for the start origin the caller's own.
@@ -157,7 +161,7 @@ impl Request {
         {
             Some(address) if !self.allows_private => {
                 let reason = format!("resolves to {address}, which is not a public address");
-                Err(policy::refusal(&self.url, &reason))
+                Err(policy::refusal(self.url(), &reason))
             }
             _ => Ok(()),
         }
@@ -193,7 +197,7 @@ impl fmt::Debug for Request {
         let mut request = f.debug_struct("Request");
         request
             .field("id", &self.id)
-            .field("url", &self.url)
+            .field("url", self.url())
             .finish_non_exhaustive()
     }
 }

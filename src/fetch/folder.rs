@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::location::{self, denied};
-use super::{Error, ErrorKind, Fetch, Purpose, Request, Response};
-use crate::{Url, candidates};
+use super::{Error, ErrorKind, Fetch, Location, Purpose, Request, Response};
+use crate::Url;
 
 const TEXT: &[&str] = &["md", "markdown", "txt"];
 pub(crate) const IMAGES: &[&str] = &[
@@ -44,7 +44,7 @@ impl Folder {
     pub fn new(root: impl Into<PathBuf>) -> Folder {
         Folder {
             root: root.into(),
-            bases: vec![location::folder_root()],
+            bases: Vec::new(),
         }
     }
 
@@ -57,15 +57,17 @@ impl Folder {
     /// Leaves web URLs to `other` if the folder has no file for them. Only a link check takes the
     /// folder's word that a file is missing, since the link will break with the next deployment.
     pub fn or<F: Fetch + ?Sized>(self, other: &F) -> impl Fetch {
-        move |request: &Request| {
-            let is_final = location::is_local(&request.url)
-                || request.purpose == Purpose::Existence && self.path_of(&request.url).is_some();
-            match self.fetch(request) {
-                Err(error) if error.kind() == ErrorKind::Absent && !is_final => {
-                    other.fetch(request)
-                }
-                result => result,
-            }
+        move |request: &Request| self.answer(request).unwrap_or_else(|| other.fetch(request))
+    }
+
+    /// The folder's answer, or `None` for a request that [`or`](Self::or) would leave to the web.
+    /// A driver of your own can ask this first.
+    pub fn answer(&self, request: &Request) -> Option<Result<Response, Error>> {
+        let is_final = request.location.is_file()
+            || request.purpose == Purpose::Existence && self.path_of(&request.location).is_some();
+        match self.fetch(request) {
+            Err(error) if error.kind() == ErrorKind::Absent && !is_final => None,
+            result => Some(result),
         }
     }
 
@@ -74,10 +76,14 @@ impl Folder {
         regular_file(&self.root, relative.as_ref())
     }
 
-    fn path_of<'a>(&self, url: &'a Url) -> Option<&'a str> {
-        self.bases
-            .iter()
-            .find_map(|base| location::path_beneath(base, url))
+    fn path_of<'a>(&self, place: &'a Location) -> Option<&'a str> {
+        match place {
+            Location::File(path) => Some(path.as_str()),
+            Location::Web(url) => self
+                .bases
+                .iter()
+                .find_map(|base| location::path_beneath(base, url)),
+        }
     }
 
     fn read(&self, path: &Path, extensions: &[&str], request: &Request) -> Result<Response, Error> {
@@ -91,17 +97,19 @@ impl Folder {
 
     /// The Markdown twin of a page, as a server that honours `Accept` would give it.
     fn twin(&self, request: &Request) -> Option<Response> {
-        candidates::twins(&request.url)
-            .into_iter()
-            .find_map(|twin| {
-                let path = location::relative_path(self.path_of(&twin)?).ok()?;
-                Some(self.read(&path, TEXT, request).ok()?.with_final_url(twin))
-            })
+        request.location.twins().find_map(|twin| {
+            let path = location::relative_path(self.path_of(&twin)?).ok()?;
+            Some(
+                self.read(&path, TEXT, request)
+                    .ok()?
+                    .with_final_url(twin.as_url().clone()),
+            )
+        })
     }
 
-    fn has_twin(&self, url: &Url) -> bool {
-        candidates::twins(url).iter().any(|twin| {
-            let path = self.path_of(twin).map(location::relative_path);
+    fn has_twin(&self, page: &Location) -> bool {
+        page.twins().any(|twin| {
+            let path = self.path_of(&twin).map(location::relative_path);
             matches!(path, Some(Ok(path)) if self.file(&path).is_ok())
         })
     }
@@ -124,11 +132,11 @@ impl Folder {
 
 impl Fetch for Folder {
     fn fetch(&self, request: &Request) -> Result<Response, Error> {
-        let url = &request.url;
+        let url = &request.location;
         let path = self.path_of(url);
         let path = path.ok_or_else(|| Error::new(ErrorKind::Absent, "it is not in the folder"))?;
         // What the folder may not serve is an error in a local link, but the web may have it.
-        let unserved = |error: Error| match location::is_local(url) {
+        let unserved = |error: Error| match url.is_file() {
             true => error,
             false => Error::new(ErrorKind::Absent, "the folder serves no such file"),
         };

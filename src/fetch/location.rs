@@ -1,57 +1,154 @@
-//! From a link as written to the URL that is asked for, and back to what people are shown.
-//!
-//! Requests only know URLs, so a file in a folder is asked for at an origin that cannot exist.
+//! Where a resource is, and how a link leads from one place to another.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::path::PathBuf;
 
 use super::{Error, ErrorKind};
 use crate::url::percent;
-use crate::{Url, UrlError};
-
-/// RFC 6761 keeps `.invalid` out of the DNS.
-const FOLDER_HOST: &str = "folder.invalid";
+use crate::{Url, UrlError, candidates};
 
 /// RFC 9110 asks servers to take 8,000 bytes. A bound keeps a long base from being multiplied by
 /// the number of links that are resolved against it.
 const MAX_URL_BYTES: usize = 8192;
 
-/// The URL that stands for a folder's root.
-pub(crate) fn folder_root() -> Url {
-    Url::parse(&format!("https://{FOLDER_HOST}/")).expect("the constant is a host")
+/// Where a resource is. It displays as the URL without credentials, or as the path in the folder.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Location {
+    Web(Url),
+    /// In the folder of an index that has no URL.
+    File(FilePath),
 }
 
-/// Whether `url` stands for a file in a folder.
-pub(crate) fn is_local(url: &Url) -> bool {
-    url.host() == FOLDER_HOST
-}
+/// A percent-encoded path from a folder's root, with the query and fragment of the link to it.
+/// Links between files follow the rules for URLs, so it is kept as the path of one.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FilePath(Url);
 
-/// The URL to ask for when the document at `base` links to `link`. It has no credentials.
-///
-/// Only a relative link in a local document can lead to a local one, and only beneath the root.
-pub(crate) fn resolve(base: Option<&Url>, link: &str) -> Result<Url, Error> {
-    let resolved = || {
-        let url = Url::resolve(base, link)?.without_credentials();
-        if is_local(&url) {
-            let base = base.filter(|base| is_local(base));
-            let base = base.filter(|_| Url::check(link) == Err(UrlError::Relative));
-            let base = base.ok_or_else(|| denied("only a folder's files can link into it"))?;
-            let path = link.trim().split(['?', '#']).next().unwrap_or_default();
-            // `Url` stops a `..` at the root, which would name another file.
-            beneath(relative_path(&directory(base)[1..])?, path)?;
+impl FilePath {
+    /// The percent-encoded path, without a leading `/`.
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0.path()[1..]
+    }
+
+    /// Where the relative `link` in this file leads.
+    fn join(&self, link: &str) -> Result<Location, Error> {
+        let joined = self.0.join(link)?;
+        if joined.has_origin() {
+            // `//host/path` takes the scheme of its page, and a file has none.
+            let link = link.trim_start_matches(|c| c <= ' ');
+            return Ok(Location::Web(Url::parse(&format!("https:{link}"))?));
         }
-        check_length(&url)?;
-        Ok(url)
+        let path = link.trim().split(['?', '#']).next().unwrap_or_default();
+        // `Url` stops a `..` at the root, which would name another file.
+        beneath(relative_path(&directory(&self.0)[1..])?, path)?;
+        Ok(Location::File(FilePath(joined)))
+    }
+}
+
+impl Location {
+    /// The root of a folder.
+    pub(crate) fn folder() -> Location {
+        Location::File(FilePath(Url::root_path()))
+    }
+
+    /// The URL, if it is on the web.
+    pub(crate) fn web(&self) -> Option<&Url> {
+        match self {
+            Location::Web(url) => Some(url),
+            Location::File(_) => None,
+        }
+    }
+
+    pub(crate) fn is_file(&self) -> bool {
+        matches!(self, Location::File(_))
+    }
+
+    /// For code that reads only the path, query and fragment: a file's has no scheme or host.
+    pub(crate) fn as_url(&self) -> &Url {
+        let (Location::Web(url) | Location::File(FilePath(url))) = self;
+        url
+    }
+
+    /// Two locations with one identity name the same document.
+    pub(crate) fn identity(&self) -> &str {
+        self.as_url().identity()
+    }
+
+    /// The last segment of the path.
+    pub(crate) fn file_name(&self) -> &str {
+        file_name(self.as_url())
+    }
+
+    pub(crate) fn without_fragment(self) -> Location {
+        match self {
+            Location::Web(url) => Location::Web(url.without_fragment()),
+            Location::File(FilePath(path)) => Location::File(FilePath(path.without_fragment())),
+        }
+    }
+
+    pub(crate) fn without_credentials(self) -> Location {
+        match self {
+            Location::Web(url) => Location::Web(url.without_credentials()),
+            file => file,
+        }
+    }
+
+    /// Where the Markdown of the page here may be, most likely first.
+    pub(crate) fn twins(&self) -> impl DoubleEndedIterator<Item = Location> + use<> {
+        let twins = candidates::twins(self.as_url());
+        twins.into_iter().map(Location::from)
+    }
+
+    /// The percent-encoded path from the directory of `base`, if it lies there.
+    pub(crate) fn path_beneath(&self, base: &Location) -> Option<&str> {
+        path_beneath(base.as_url(), self.as_url())
+    }
+
+    pub(super) fn check_length(&self) -> Result<(), Error> {
+        if self.identity().len() > MAX_URL_BYTES {
+            let detail = format!("it is longer than {MAX_URL_BYTES} bytes");
+            return Err(Error::new(ErrorKind::InvalidUrl, detail));
+        }
+        Ok(())
+    }
+}
+
+/// The inverse of [`Location::as_url`].
+impl From<Url> for Location {
+    fn from(url: Url) -> Location {
+        match url.has_origin() {
+            true => Location::Web(url),
+            false => Location::File(FilePath(url)),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Location::Web(url) => f.write_str(&redact(url.as_str())),
+            Location::File(path) => f.write_str(path.as_str()),
+        }
+    }
+}
+
+/// Where `link` leads from the document at `base`. The result has no credentials.
+///
+/// Only a relative link in a file can lead to a file, and only to one in the same folder.
+pub(crate) fn resolve(base: Option<&Location>, link: &str) -> Result<Location, Error> {
+    let resolved = || {
+        let location = match base {
+            Some(Location::File(file)) if Url::check(link) == Err(UrlError::Relative) => {
+                file.join(link)?
+            }
+            _ => Location::Web(Url::resolve(base.and_then(Location::web), link)?),
+        };
+        let location = location.without_credentials();
+        location.check_length()?;
+        Ok(location)
     };
     resolved().map_err(|error: Error| error.at_link(link))
-}
-
-pub(super) fn check_length(url: &Url) -> Result<(), Error> {
-    if url.identity().len() > MAX_URL_BYTES {
-        let detail = format!("it is longer than {MAX_URL_BYTES} bytes");
-        return Err(Error::new(ErrorKind::InvalidUrl, detail));
-    }
-    Ok(())
 }
 
 /// The path of `url` up to and with its last `/`.
@@ -92,17 +189,8 @@ fn beneath(mut directory: PathBuf, path: &str) -> Result<PathBuf, Error> {
     Ok(directory)
 }
 
-pub(super) fn denied(reason: impl std::fmt::Display) -> Error {
+pub(super) fn denied(reason: impl fmt::Display) -> Error {
     Error::new(ErrorKind::Denied, reason)
-}
-
-/// `url` as people know it: for a local file, its path in the folder.
-pub(crate) fn show(url: &Url) -> Cow<'_, str> {
-    if is_local(url) {
-        Cow::Borrowed(&url.path()[1..])
-    } else {
-        redact(url.as_str())
-    }
 }
 
 /// `link` without credentials, even if it is no valid URL.

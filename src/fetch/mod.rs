@@ -28,5 +28,6 @@ pub use policy::is_public;
 
 pub(crate) use exchange::Purpose;
 pub(crate) use folder::{IMAGES, regular_file};
+pub(crate) use location::Location;
 pub(crate) use page::Page;
 pub(crate) use session::Session;

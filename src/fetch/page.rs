@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Error, ErrorKind, Response, header, location};
-use crate::Url;
+use super::{Error, ErrorKind, Location, Response, header, location};
 use crate::html::{self, Head, Link};
 use crate::markdown::scan::{find, starts_with_ignore_case};
 use crate::markdown::sniff;
@@ -12,7 +11,7 @@ const MARKDOWN: &[&str] = &["text/markdown", "text/x-markdown"];
 
 /// The body of a successful response, at the end of its redirects.
 pub(crate) struct Page {
-    pub(crate) url: Url,
+    pub(crate) location: Location,
     body: Result<String, std::string::FromUtf8Error>,
     content_type: String,
     /// There is one if the body is HTML.
@@ -42,7 +41,7 @@ impl Relation<'_> {
 }
 
 impl Page {
-    pub(super) fn new(url: Url, mut response: Response) -> Page {
+    pub(super) fn new(location: Location, mut response: Response) -> Page {
         let content_type = response
             .values("content-type")
             .next()
@@ -52,7 +51,7 @@ impl Page {
         response.body.shrink_to_fit();
         let body = String::from_utf8(response.body);
         let mut page = Page {
-            url,
+            location,
             body,
             content_type,
             head: None,
@@ -89,7 +88,9 @@ impl Page {
     /// even opens with `<head>` or `<Meta>`, so what is called Markdown must open with the root.
     fn reads_as_html(&self, text: &str) -> bool {
         let start = sniff::after_prologue(text);
-        let (_, extension) = location::file_name(&self.url)
+        let (_, extension) = self
+            .location
+            .file_name()
             .rsplit_once('.')
             .unwrap_or_default();
         if self.claims_markdown() || matches!(extension, "md" | "mdx" | "markdown") {
@@ -121,23 +122,21 @@ impl Page {
             }
             _ => ErrorKind::Binary.into(),
         };
-        Err(error.at(&self.url))
+        Err(error.at(&self.location))
     }
 
     /// What the links in the body resolve against.
-    pub(crate) fn base(&self) -> Cow<'_, Url> {
+    pub(crate) fn base(&self) -> Cow<'_, Location> {
         let base = self.head.as_ref().and_then(|head| head.base.as_ref());
-        let base = base.and_then(|base| location::resolve(Some(&self.url), base).ok());
-        base.map_or(Cow::Borrowed(&self.url), Cow::Owned)
+        let base = base.and_then(|base| location::resolve(Some(&self.location), base).ok());
+        base.map_or(Cow::Borrowed(&self.location), Cow::Owned)
     }
 
     /// Where a meta refresh leads, unless that is the page itself.
     pub(super) fn refresh(&self) -> Option<&str> {
         let target = self.head.as_ref()?.refresh.as_deref()?;
-        let stays = self
-            .base()
-            .join(target)
-            .is_ok_and(|url| url.identity() == self.url.as_str());
+        let stays = location::resolve(Some(&self.base()), target)
+            .is_ok_and(|to| to.identity() == self.location.identity());
         (!stays).then_some(target)
     }
 
@@ -148,7 +147,7 @@ impl Page {
         rel: &str,
         count: usize,
         wanted: impl Fn(&Relation<'_>) -> bool,
-    ) -> Vec<(Url, Relation<'_>)> {
+    ) -> Vec<(Location, Relation<'_>)> {
         let base = self.base();
         let elements = self
             .head
@@ -166,7 +165,7 @@ impl Page {
             .filter(wanted)
             .filter_map(|relation| {
                 let base = if relation.in_header {
-                    &self.url
+                    &self.location
                 } else {
                     &*base
                 };

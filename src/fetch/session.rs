@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::exchange::check_size;
 use super::{Error, ErrorKind, Event, Options, Page, Progress, Purpose, Request, Response, Step};
-use super::{header, location};
+use super::{Location, header, location};
 use crate::Url;
 
 const RETRIES: u32 = 2;
@@ -24,10 +24,10 @@ pub(crate) struct Session<T> {
     /// there are no secrets.
     own: Vec<Url>,
     secrets: Arc<[(String, String)]>,
-    /// Whether the index is in a folder. Nothing else permits a local URL.
+    /// Whether the index is in a folder. Nothing else permits a file.
     pub(crate) in_folder: bool,
-    /// For an export from a folder: the URL whose directory the folder answers for.
-    pub(crate) confined_to: Option<Url>,
+    /// For an export from a folder: the place whose directory the folder answers for.
+    pub(crate) confined_to: Option<Location>,
     waiting: VecDeque<Job<T>>,
     in_flight: BTreeMap<u64, Job<T>>,
     results: VecDeque<(T, Result<Page, Error>)>,
@@ -41,7 +41,7 @@ pub(crate) struct Session<T> {
 /// One resource on its way through redirects and retries.
 struct Job<T> {
     tag: T,
-    url: Url,
+    location: Location,
     purpose: Purpose,
     hops: usize,
     retries: u32,
@@ -94,28 +94,28 @@ impl<T> Session<T> {
         &self.options
     }
 
-    /// Asks for `url`. Exactly one result will bear `tag`.
-    pub(crate) fn load(&mut self, tag: T, url: Url, purpose: Purpose) {
-        let url = url.without_credentials().without_fragment();
+    /// Asks for `location`. Exactly one result will bear `tag`.
+    pub(crate) fn load(&mut self, tag: T, location: impl Into<Location>, purpose: Purpose) {
+        let location = location.into().without_credentials().without_fragment();
         let job = Job {
             tag,
-            url,
+            location,
             purpose,
             hops: 0,
             retries: 0,
             retry: None,
         };
         self.wanted += 1;
-        match self.permit(&job.url) {
+        match self.permit(&job.location) {
             Ok(()) => self.waiting.push_back(job),
             Err(error) => self.conclude(job, Err(error)),
         }
     }
 
     /// Like [`Session::load`], but ahead of all that waits.
-    pub(crate) fn load_next(&mut self, tag: T, url: Url, purpose: Purpose) {
+    pub(crate) fn load_next(&mut self, tag: T, location: impl Into<Location>, purpose: Purpose) {
         let before = self.waiting.len();
-        self.load(tag, url, purpose);
+        self.load(tag, location, purpose);
         self.waiting.rotate_right(self.waiting.len() - before);
     }
 
@@ -135,7 +135,7 @@ impl<T> Session<T> {
             && let Some(job) = self.waiting.pop_front()
         {
             let request = self.request(&job);
-            self.report(&job.url, Event::Requested);
+            self.report(&job.location, Event::Requested);
             self.in_flight.insert(request.id, job);
             return Step::Fetch(request);
         }
@@ -167,10 +167,10 @@ impl<T> Session<T> {
         let is_start = self
             .own
             .first()
-            .is_some_and(|start| start.same_origin(&job.url));
+            .is_some_and(|start| job.location.web().is_some_and(|url| start.same_origin(url)));
         Request {
             id: self.requests,
-            url: job.url.clone(),
+            location: job.location.clone(),
             purpose: job.purpose,
             headers: if is_start {
                 self.secrets.clone()
@@ -180,7 +180,10 @@ impl<T> Session<T> {
             max_bytes: self.options.max_response_bytes,
             timeout: self.options.timeout,
             delay: job.retry.as_ref().map(|(delay, _)| *delay),
-            allows_private: self.options.policy.names(&job.url),
+            allows_private: job
+                .location
+                .web()
+                .is_some_and(|url| self.options.policy.names(url)),
             cancel: [Some(self.ended.0.clone()), self.options.cancel.clone()],
         }
     }
@@ -190,13 +193,14 @@ impl<T> Session<T> {
         if let Some(url) = response
             .final_url
             .take()
-            .filter(|url| url.identity() != job.url.as_str())
+            .filter(|url| url.identity() != job.location.identity())
         {
-            if location::is_local(&job.url) && location::is_local(&url) {
+            let target = Location::from(url);
+            if job.location.is_file() && target.is_file() {
                 // The folder served a twin. No link leads there, so there is none to resolve.
-                job.url = url.without_fragment();
+                job.location = target.without_fragment();
             } else {
-                self.redirect(job, url.as_str(), None)?;
+                self.redirect(job, target.as_url().as_str(), None)?;
             }
         }
         let status = response.status;
@@ -227,7 +231,7 @@ impl<T> Session<T> {
             self.bytes = self.bytes.saturating_add(response.body.len());
         }
         self.check_total()?;
-        let page = Page::new(job.url.clone(), response);
+        let page = Page::new(job.location.clone(), response);
         match page.refresh() {
             Some(target) => self
                 .redirect(job, target, Some(&page.base()))
@@ -237,35 +241,37 @@ impl<T> Session<T> {
     }
 
     /// Moves `job` to `target`. If that is refused, the job names the place that was refused.
-    fn redirect(&self, job: &mut Job<T>, target: &str, base: Option<&Url>) -> Result<(), Error> {
+    fn redirect(
+        &self,
+        job: &mut Job<T>,
+        target: &str,
+        base: Option<&Location>,
+    ) -> Result<(), Error> {
         let unsafe_redirect = |detail| Error::new(ErrorKind::UnsafeRedirect, detail);
-        let url = location::resolve(Some(base.unwrap_or(&job.url)), target);
+        let url = location::resolve(Some(base.unwrap_or(&job.location)), target);
         let url = url.map_err(|error| unsafe_redirect(format!("to {error}")))?;
-        let from = std::mem::replace(&mut job.url, url.without_fragment());
+        let from = std::mem::replace(&mut job.location, url.without_fragment());
         job.hops += 1;
         if job.hops > self.options.max_redirects {
             let detail = format!("over {}", self.options.max_redirects);
             return Err(Error::new(ErrorKind::TooManyRedirects, detail));
         }
-        if location::is_local(&job.url) && !location::is_local(&from) {
-            return Err(unsafe_redirect(format!("from {from} into the folder")));
+        if let (Location::Web(from), Location::Web(to)) = (&from, &job.location)
+            && from.is_https()
+            && !to.is_https()
+        {
+            return Err(unsafe_redirect(format!("from https to http, by {from}")));
         }
-        if from.is_https() && !job.url.is_https() {
-            return Err(unsafe_redirect(format!(
-                "from https to http, by {}",
-                location::show(&from)
-            )));
-        }
-        self.permit(&job.url)
+        self.permit(&job.location)
     }
 
-    fn permit(&self, url: &Url) -> Result<(), Error> {
-        location::check_length(url)?;
-        match &self.confined_to {
-            Some(base) if location::path_beneath(base, url).is_none() => {
+    fn permit(&self, place: &Location) -> Result<(), Error> {
+        place.check_length()?;
+        match (&self.confined_to, place) {
+            (Some(base), _) if place.path_beneath(base).is_none() => {
                 Err(location::denied("an export from a folder makes no request"))
             }
-            _ if !location::is_local(url) => self.options.policy.check(url, &self.own),
+            (_, Location::Web(url)) => self.options.policy.check(url, &self.own),
             _ if self.in_folder => Ok(()),
             _ => Err(location::denied("the index is not in a folder")),
         }
@@ -288,18 +294,18 @@ impl<T> Session<T> {
     }
 
     fn conclude(&mut self, job: Job<T>, result: Result<Page, Error>) {
-        let result = result.map_err(|error| error.at(&job.url));
+        let result = result.map_err(|error| error.at(&job.location));
         self.finished += 1;
         let event = result
             .as_ref()
             .map_or_else(Event::Failed, |page| Event::Loaded { bytes: page.len() });
-        self.report(&job.url, event);
+        self.report(&job.location, event);
         self.results.push_back((job.tag, result));
     }
 
-    fn report(&self, url: &Url, event: Event<'_>) {
+    fn report(&self, location: &Location, event: Event<'_>) {
         if let Some(observer) = &self.options.observer {
-            let location = &location::show(url);
+            let location = &location.to_string();
             observer(Progress {
                 event,
                 location,

@@ -1,24 +1,24 @@
 //! Recognises the error page of a server that answers every path with status 200.
 
-use super::{Error, ErrorKind, location};
+use super::{Error, ErrorKind, Location};
 use crate::html::token::{Token, Tokens};
-use crate::{Url, parse_lenient};
+use crate::parse_lenient;
 
 /// An error page has a few sentences and links. An article about that error has more.
 const LONGEST: usize = 4096;
 
 /// Fails as absent if `markdown`, from the web, is short and its title says only that. If it has
 /// no title, that of the `html` that it was converted from counts.
-pub(crate) fn check(url: &Url, markdown: &str, html: Option<&str>) -> Result<(), Error> {
+pub(crate) fn check(place: &Location, markdown: &str, html: Option<&str>) -> Result<(), Error> {
     let is_absent = markdown.len() <= LONGEST
-        && !location::is_local(url)
+        && !place.is_file()
         && parse_lenient(markdown).is_ok_and(|page| {
             page.title()
                 .or_else(|| title(html?))
                 .is_some_and(says_not_found)
         });
     if is_absent {
-        return Err(Error::new(ErrorKind::Absent, "the page says that it was not found").at(url));
+        return Err(Error::new(ErrorKind::Absent, "the page says that it was not found").at(place));
     }
     Ok(())
 }

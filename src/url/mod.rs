@@ -86,7 +86,7 @@ impl Url {
 
     /// `"http"` or `"https"`.
     pub fn scheme(&self) -> &str {
-        if self.is_https() { "https" } else { "http" }
+        self.prefix().trim_end_matches("://")
     }
 
     /// The host in lower case. An IPv6 address has its brackets.
@@ -140,6 +140,24 @@ impl Url {
         self
     }
 
+    /// The path `/` with no scheme or host, from which the paths in a folder are resolved.
+    #[cfg(feature = "fetch")]
+    pub(crate) fn root_path() -> Url {
+        Url {
+            text: "/".to_owned(),
+            host_start: 0,
+            host_end: 0,
+            path_start: 0,
+            path_end: 1,
+            query_end: 1,
+        }
+    }
+
+    /// This is false only for the path of a file in a folder.
+    pub(crate) fn has_origin(&self) -> bool {
+        self.path_start > 0
+    }
+
     pub(crate) fn is_https(&self) -> bool {
         self.text.starts_with("https")
     }
@@ -173,7 +191,10 @@ impl Url {
     }
 
     fn prefix(&self) -> &'static str {
-        prefix(self.is_https())
+        match self.has_origin() {
+            true => prefix(self.is_https()),
+            false => "",
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! The folder fetcher.
 
-use llms_txt::discover::{Discovery, Index};
+use llms_txt::discover::Index;
 use llms_txt::expand::expand;
-use llms_txt::fetch::{self, Download, ErrorKind, Fetch, Folder, Options};
+use llms_txt::fetch::{self, Download, ErrorKind, Fetch, Folder, Options, Request};
 
 use crate::scratch::scratch;
 use crate::site::{Site, html, index_of, redirect, text, url};
@@ -50,7 +50,6 @@ fn only_text_files_beneath_the_root_are_served() {
         ".env",
         "dir.md",
         "https:../a.md",
-        "//folder.invalid/a.md",
         ".\t./a.md",
     ] {
         assert_eq!(
@@ -134,44 +133,41 @@ fn a_folder_stands_in_front_of_one_base_url() {
 
 #[test]
 fn the_web_cannot_point_into_the_folder() {
-    let inside = "https://folder.invalid/a.md";
-    let site = Site::new([
-        ("/redirect", redirect(inside)),
-        (
-            "/alternate",
-            html(&format!(
-                "<link rel=alternate type=text/markdown href={inside}>"
-            )),
-        ),
-        (
-            "/base",
-            html("<base href=https://folder.invalid/><meta http-equiv=refresh content='0;a.md'>"),
-        ),
-    ]);
-    let fetcher = Folder::new(scratch("folder-web", &[("a.md", "secret")])).or(&site);
-    for path in ["/redirect", "/alternate", "/base"] {
-        assert_eq!(
-            read(&local(url(path).as_str()), &fetcher).ok(),
-            None,
-            "{path}"
-        );
+    let folder = Folder::new(scratch("folder-web", &[("a.md", "secret")]));
+    for target in ["/a.md", "a.md", "///a.md", "file:///a.md"] {
+        let alternate = format!("<link rel=alternate type=text/markdown href={target}>");
+        let refresh = format!("<base href={target}><meta http-equiv=refresh content='0;a.md'>");
+        let site = Site::new([
+            ("/redirect", redirect(target)),
+            ("/alternate", html(&alternate)),
+            ("/refresh", html(&refresh)),
+        ]);
+        let fetcher = folder.clone().or(&site);
+        for path in ["/redirect", "/alternate", "/refresh"] {
+            let text = read(&local(url(path).as_str()), &fetcher);
+            assert_eq!(text.ok(), None, "{path} to {target}");
+        }
     }
-    assert_eq!(read(&index_of(&[inside]), &fetcher), Err(ErrorKind::Denied));
 }
 
 #[test]
-fn only_an_index_in_a_folder_permits_local_urls() {
-    let folder = Folder::new(scratch("folder-start", &[("notes.txt", "# Secret")]));
-    let (start, options) = (url("https://folder.invalid/notes.txt"), Options::new());
-    let downloaded = fetch::run(Download::new(&start, &options), &folder);
-    assert_eq!(downloaded.unwrap_err().kind(), ErrorKind::Denied);
-    assert!(
-        fetch::run(Discovery::exact(&start, &options), &folder)
-            .index
-            .is_none()
-    );
+fn a_file_is_asked_for_by_its_path_alone() {
+    let folder = Folder::new(scratch("folder-start", &[("d/notes.txt", "Notes")]));
+    let asked = std::sync::Mutex::new(Vec::new());
+    let watched = |request: &Request| {
+        asked.lock().unwrap().push(request.url().clone());
+        folder.fetch(request)
+    };
+    assert_eq!(read(&local("d/notes.txt#top"), &watched).unwrap(), "Notes");
+    assert!(read(&local("//example.com/a.md"), &watched).is_err());
+    let [file, web] = asked.into_inner().unwrap().try_into().unwrap();
     assert_eq!(
-        read(&local("notes.txt").at(&start), &folder),
-        Err(ErrorKind::Denied)
+        (file.as_str(), file.scheme(), file.host()),
+        ("/d/notes.txt", "", "")
     );
+    assert_eq!(web.as_str(), "https://example.com/a.md");
+
+    // Only an index in a folder permits files.
+    let downloaded = fetch::run(Download::new(&file, &Options::new()), &folder);
+    assert_eq!(downloaded.unwrap_err().kind(), ErrorKind::Denied);
 }

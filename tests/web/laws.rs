@@ -28,7 +28,7 @@ const LINKS: [&str; 16] = [
     "http://example.com/p.md",
     "//0x7f.1/llms.txt",
     "//u:p@localhost/p.md",
-    "//folder.invalid/p.md",
+    "file:///p.md",
     "ftp://example.com/",
     "//[",
 ];
@@ -64,7 +64,7 @@ fn answer(seed: &[u8], url: &Url) -> Result<Response, Error> {
 
 fn may_be_public(url: &Url) -> bool {
     let host = url.host().trim_end_matches('.');
-    let is_local = host.rsplit('.').next() == Some("localhost") || url.host() == "folder.invalid";
+    let is_local = host.rsplit('.').next() == Some("localhost") || host.is_empty();
     !is_local && url.ip().is_none_or(fetch::is_public)
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::fetch::{Error, ErrorKind, Options, Page, Session, location, soft_404};
+use crate::fetch::{Error, ErrorKind, Location, Options, Page, Session, location, soft_404};
 use crate::{LlmsTxt, Url, parse_lenient};
 
 pub(crate) const INDEX: &str = "llms.txt";
@@ -12,7 +12,7 @@ pub(crate) const FULL: &str = "llms-full.txt";
 /// and what expansion, link checks and export start from.
 ///
 /// ```
-/// use llms_txt::{Url, discover::Index};
+/// use llms_txt::{Url, index::Index};
 ///
 /// let doc = llms_txt::parse("# T\n## Docs\n- [A](a.md)\n- [B](https://cdn.example.net/b.md)\n")?;
 /// let index = Index::new(doc).at(&Url::parse("https://example.com/v2/llms.txt")?);
@@ -24,12 +24,11 @@ pub(crate) const FULL: &str = "llms-full.txt";
 #[must_use]
 pub struct Index {
     document: Arc<LlmsTxt>,
-    base: Option<Url>,
+    base: Option<Location>,
     /// What `at` and `reached_from` were given, with credentials.
     placed_at: Option<Url>,
     start: Option<Url>,
-    is_in_folder: bool,
-    pub(super) method: Option<Method>,
+    pub(crate) method: Option<Method>,
     is_full: bool,
 }
 
@@ -70,7 +69,6 @@ impl Index {
             base: None,
             placed_at: None,
             start: None,
-            is_in_folder: false,
             method: None,
             is_full: false,
         }
@@ -81,9 +79,8 @@ impl Index {
     pub fn at(self, url: &Url) -> Index {
         Index {
             is_full: self.is_full || location::file_name(url) == FULL,
-            base: Some(url.clone().without_credentials().without_fragment()),
+            base: Some(url.clone().without_credentials().without_fragment().into()),
             placed_at: Some(url.clone()),
-            is_in_folder: false,
             ..self
         }
     }
@@ -101,8 +98,7 @@ impl Index {
     /// or stand in front of it. Only this permits relative links to name local files.
     pub fn in_folder(self) -> Index {
         Index {
-            base: Some(location::folder_root()),
-            is_in_folder: true,
+            base: Some(Location::folder()),
             ..self
         }
     }
@@ -120,7 +116,7 @@ impl Index {
     /// import apply this test.
     ///
     /// ```
-    /// use llms_txt::{discover::Index, fetch::ErrorKind, parse_lenient};
+    /// use llms_txt::{fetch::ErrorKind, index::Index, parse_lenient};
     ///
     /// let robots = Index::new(parse_lenient("# Crawlers\nUser-agent: *\n")?);
     /// assert_eq!(robots.validate().unwrap_err().kind(), ErrorKind::NotAnIndex);
@@ -145,7 +141,7 @@ impl Index {
 
     /// Its URL, after any redirects, if it is on the web.
     pub fn url(&self) -> Option<&Url> {
-        self.base().filter(|url| !location::is_local(url))
+        self.base()?.web()
     }
 
     /// How it was found, if by discovery.
@@ -157,15 +153,14 @@ impl Index {
     pub fn origins(&self) -> Vec<Url> {
         let mut seen = std::collections::BTreeSet::new();
         (self.document.entries())
-            .filter_map(|entry| self.resolve(entry.url()).ok())
-            .filter(|url| !location::is_local(url) && seen.insert(url.origin()))
-            .map(|url| url.with_path("/"))
+            .filter_map(|entry| Some(self.resolve(entry.url()).ok()?.web()?.with_path("/")))
+            .filter(|root| seen.insert(root.clone()))
             .collect()
     }
 
     /// Reads `page`, which a request for `asked` led to.
-    pub(super) fn read(asked: &Url, page: Page) -> Result<Index, Error> {
-        let url = page.url.clone();
+    pub(crate) fn read(asked: &Url, page: Page) -> Result<Index, Error> {
+        let url = page.location.clone();
         if page.is_html() {
             return Err(Error::from(ErrorKind::Html).at(&url));
         }
@@ -174,21 +169,33 @@ impl Index {
         if document.entries().len() == 0 {
             soft_404::check(&url, document.source(), None)?;
         }
-        let mut index = Index::new(document).at(&url);
+        let mut index = Index::new(document).placed(&url);
         index.is_full |= location::file_name(asked) == FULL;
         index.validate().map_err(|error| error.at(&url))
     }
 
-    pub(super) fn into_source(self) -> String {
+    /// Like [`at`](Self::at), for a place that may be a file.
+    pub(crate) fn placed(self, place: &Location) -> Index {
+        match place {
+            Location::Web(url) => self.at(url),
+            Location::File(_) => Index {
+                is_full: self.is_full || place.file_name() == FULL,
+                base: Some(place.clone()),
+                ..self
+            },
+        }
+    }
+
+    pub(crate) fn into_source(self) -> String {
         Arc::unwrap_or_clone(self.document).source
     }
 
     pub(crate) fn is_in_folder(&self) -> bool {
-        self.is_in_folder
+        self.base().is_some_and(Location::is_file)
     }
 
-    /// Its URL, on the web or in the folder.
-    pub(crate) fn base(&self) -> Option<&Url> {
+    /// Where it is, on the web or in a folder.
+    pub(crate) fn base(&self) -> Option<&Location> {
         self.base.as_ref()
     }
 
@@ -196,16 +203,16 @@ impl Index {
         self.is_full
     }
 
-    /// The URL to ask for `link`.
-    pub(crate) fn resolve(&self, link: &str) -> Result<Url, Error> {
+    /// Where `link` leads.
+    pub(crate) fn resolve(&self, link: &str) -> Result<Location, Error> {
         location::resolve(self.base(), link)
     }
 
     /// A session for following its links.
     pub(crate) fn session<T>(&self, options: &Options) -> Session<T> {
         let start = self.start.as_ref().or(self.placed_at.as_ref());
-        let mut session = Session::new(options, start, self.base());
-        session.in_folder = self.is_in_folder;
+        let mut session = Session::new(options, start, self.url());
+        session.in_folder = self.is_in_folder();
         session
     }
 }
