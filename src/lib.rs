@@ -47,10 +47,13 @@
 
 // The layers, from the bottom. Each uses only those before it.
 
-#[cfg(feature = "html")]
-mod html;
 mod markdown;
 mod url;
+
+#[cfg(any(feature = "html", feature = "full-text"))]
+mod escape;
+#[cfg(feature = "html")]
+mod html;
 
 mod document;
 mod parse;

@@ -137,3 +137,23 @@ fn the_preview_keeps_attacks_as_text() {
          - [B](<&#1;java&#9;script:a()>): ![C](data:image/svg+xml,x)\n- [D](x\"onclick=\"a())\n"
     ));
 }
+
+#[test]
+fn the_builder_writes_markup_characters_as_text() {
+    let built = |builder: Builder| {
+        let entry = Entry::new("__init__ Option<T>", "a").notes("*args, [a](b) and snake_case");
+        let doc = builder.summary("1. ~~a~~").section("<T>", [entry]).build();
+        doc.unwrap().source().replace("\n\n", "\n")
+    };
+    let name = r"[\_\_init\_\_ Option\<T>](a)";
+    assert_eq!(
+        built(Builder::new("_T_")),
+        format!(
+            "# \\_T\\_\n> 1\\. \\~\\~a\\~\\~\n## \\<T>\n- {name}: \\*args, [a]\\(b) and snake_case\n"
+        )
+    );
+    assert_eq!(
+        built(Builder::new("T").inline_markdown(true)),
+        format!("# T\n> 1. ~~a~~\n## \\<T>\n- {name}: *args, [a](b) and snake_case\n")
+    );
+}

@@ -107,6 +107,8 @@ rules! {
         "- [Knots](https://example.com/old.md)" => "- [Knots](https://example.com/knots.md)";
     HtmlLink "html-link" Info "The link check got HTML, not Markdown",
         "- [Knots](https://example.com/knots.html)" => "- [Knots](https://example.com/knots.md)";
+    UnlistedPage "unlisted-page" Info "The link check found a page in the `--local` folder that no entry lists",
+        "## Docs" => "## Docs\n\n- [Knots](https://example.com/knots.md)";
 }
 
 impl Code {
@@ -180,7 +182,8 @@ mod tests {
     use super::*;
 
     /// The link check has its own test of these.
-    const NEED_REQUESTS: [Code; 4] = [
+    const NEED_REQUESTS: [Code; 5] = [
+        Code::UnlistedPage,
         Code::BrokenLink,
         Code::UnverifiedLink,
         Code::RedirectedLink,

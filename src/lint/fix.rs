@@ -87,7 +87,8 @@ impl Fix {
     }
 }
 
-fn apply<'a>(source: &str, edits: impl IntoIterator<Item = &'a Edit>) -> String {
+/// `source` with `edits` applied, which are in file order. One that does not fit is skipped.
+pub(crate) fn apply<'a>(source: &str, edits: impl IntoIterator<Item = &'a Edit>) -> String {
     let mut out = String::with_capacity(source.len());
     let mut copied = 0;
     for edit in edits {

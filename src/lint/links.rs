@@ -9,7 +9,8 @@ use crate::markdown::inline::{Flaw, Found, InlineLink, LinkKind, Links};
 use crate::markdown::line::{Kind, Line};
 use crate::markdown::scan::{byte_at, find, line_end, next_line, starts_with_ignore_case};
 use crate::markdown::space::trim_end;
-use crate::write::{escape, form};
+use crate::escape;
+use crate::write::form;
 use crate::{EntryForm, FileEntry, LlmsTxt, Url, UrlError};
 
 /// `origin` remembers the last `https://host/` that was sound, since most entries share it.

@@ -20,7 +20,7 @@ mod code;
 mod diagnostic;
 mod entries;
 mod file;
-mod fix;
+pub(crate) mod fix;
 mod headings;
 mod links;
 mod seen;

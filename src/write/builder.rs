@@ -2,18 +2,21 @@
 
 use std::fmt;
 
-use super::escape;
+use crate::escape::{self, Place};
 use crate::markdown::blocks::{Block, Blocks};
 use crate::markdown::line::Kind;
 use crate::markdown::scan::{find, starts_with_ignore_case, with_line_feeds};
 use crate::markdown::space::is_space;
-use crate::{LlmsTxt, ParseError, parse};
+use crate::{LlmsTxt, MAX_INPUT_BYTES, ParseError, parse};
 
 /// Writes an `llms.txt` in the spec's form. What it writes parses back to what went in.
 ///
-/// Give text as it should read, without escapes: the builder adds those that are needed. Only white
-/// space changes. All text is trimmed. In the title, names, notes and each line of the summary, a
-/// run of white space becomes one space. Line ends become LF.
+/// Give text as it should read, without escapes. The builder adds those that are needed, so that a
+/// Markdown renderer shows `__init__` or `Option<T>` as it is. Only code spans stay markup; see
+/// [`inline_markdown`](Self::inline_markdown) for emphasis and links.
+///
+/// All text is trimmed, and line ends become LF. In the title, names, notes and each line of the
+/// summary, a run of white space becomes one space.
 ///
 /// ```
 /// use llms_txt::write::{Builder, Entry};
@@ -39,15 +42,16 @@ pub struct Builder {
     summary: String,
     details: String,
     sections: Vec<(String, Vec<Entry>)>,
+    is_markdown: bool,
 }
 
 /// An entry for a [`Builder`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Entry {
-    name: String,
-    url: String,
-    notes: String,
+    pub(crate) name: String,
+    pub(crate) url: String,
+    pub(crate) notes: String,
 }
 
 /// Why a [`Builder`]'s parts cannot be written so that they read back.
@@ -82,6 +86,18 @@ impl Entry {
             ..self
         }
     }
+
+    /// Appends `[name](url): notes`, without a bullet or a line end.
+    pub(crate) fn write(&self, out: &mut String, has_markdown_notes: bool) {
+        escape::link(out, &self.name, &self.url);
+        if !self.notes.is_empty() {
+            out.push_str(": ");
+            match has_markdown_notes {
+                true => escape::inline_markdown(out, &self.notes),
+                false => escape::text(out, &self.notes, Place::default()),
+            }
+        }
+    }
 }
 
 impl Builder {
@@ -92,6 +108,7 @@ impl Builder {
             summary: String::new(),
             details: String::new(),
             sections: Vec::new(),
+            is_markdown: false,
         }
     }
 
@@ -117,6 +134,15 @@ impl Builder {
             details
         };
         Builder { details, ..self }
+    }
+
+    /// Whether the summary and the notes are Markdown, whose emphasis, links and HTML stay markup.
+    /// That suits text which was parsed from another index. By default they are plain text.
+    pub fn inline_markdown(self, is_markdown: bool) -> Builder {
+        Builder {
+            is_markdown,
+            ..self
+        }
     }
 
     /// Adds a section. One named `Optional` is the optional section.
@@ -168,39 +194,34 @@ impl Builder {
         if !self.summary.is_empty() || first.is_some_and(|block| block.line.kind == Kind::Quote) {
             out.push('\n');
             for line in self.summary.split('\n') {
-                out.push('>');
-                end_line(&mut out, " ", line, escape::prose);
+                out.push_str(if line.is_empty() { ">" } else { "> " });
+                let place = Place { in_paragraph: true, in_link: false };
+                match self.is_markdown {
+                    true => escape::inline_markdown(&mut out, line),
+                    false => escape::text(&mut out, line, place),
+                }
+                out.push('\n');
             }
         }
         if !self.details.is_empty() {
             out.extend(["\n", &self.details, "\n"]);
         }
         for (name, entries) in &self.sections {
-            out.push_str("\n##");
-            end_line(&mut out, " ", name, escape::heading);
-            if !entries.is_empty() {
-                out.push('\n');
-            }
-            for Entry { name, url, notes } in entries {
+            out.push_str(if name.is_empty() { "\n##" } else { "\n## " });
+            escape::heading(&mut out, name);
+            out.push_str(if entries.is_empty() { "\n" } else { "\n\n" });
+            for entry in entries {
                 out.push_str("- ");
-                escape::link(&mut out, name, url);
-                end_line(&mut out, ": ", notes, escape::prose);
+                entry.write(&mut out, self.is_markdown);
+                out.push('\n');
             }
         }
         out
     }
 }
 
-/// Ends the line with `separator` and `text`, or with neither if `text` is empty.
-fn end_line(out: &mut String, separator: &str, text: &str, escape: fn(&mut String, &str)) {
-    if !text.is_empty() {
-        out.push_str(separator);
-        escape(out, text);
-    }
-    out.push('\n');
-}
-
-fn one_line(text: &str) -> String {
+/// `text` trimmed, with one space for each run of white space.
+pub(crate) fn one_line(text: &str) -> String {
     let text = text.trim_matches(is_space);
     if find(text.as_bytes(), 0, |byte| byte < b' ') == text.len() && !text.contains("  ") {
         return text.to_owned();
@@ -253,11 +274,18 @@ impl fmt::Display for BuildError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             BuildError::EmptyTitle => f.write_str("the title is empty"),
-BuildError::TooLarge(error) => error.fmt(f),
+            BuildError::TooLarge(_) => write!(f, "the index would be over the limit of {} MiB; split it", MAX_INPUT_BYTES >> 20),
             BuildError::EmptyUrl(name) => write!(f, "the entry {name:?} has an empty URL"),
             BuildError::Details => f.write_str("the details would be misread: move their list of links into a section, and close their comments"),
         }
     }
 }
 
-impl std::error::Error for BuildError {}
+impl std::error::Error for BuildError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            BuildError::TooLarge(error) => Some(error),
+            _ => None,
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::escape;
+use crate::escape;
 use crate::document::label::{EMPHASIS, SEPARATORS};
 use crate::document::store::Heading;
 use crate::markdown::decode::{Syntax, decode};
