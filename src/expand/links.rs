@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::prose::{self, Piece};
+use crate::escape;
 use crate::html::token::{Token, Tokens};
 use crate::markdown::code_span::CodeSpans;
 use crate::markdown::decode::{Syntax, after_backslash, decode};
-use crate::markdown::destination;
 use crate::markdown::entity;
 use crate::markdown::inline::{LinkKind, Links};
 use crate::markdown::scan::{find, line_end, next_line};
@@ -111,7 +111,7 @@ pub(crate) fn visit<'a>(text: &'a str, mut visit: impl FnMut(Target<'a>)) {
 /// Appends the percent-encoded `url` as a target of this form must spell it.
 fn push_url(out: &mut String, url: &str, form: Form) {
     if !matches!(form, Form::HtmlLink | Form::HtmlImage) {
-        return destination::push_encoded(out, url);
+        return escape::encoded_url(out, url);
     }
     for (at, c) in url.char_indices() {
         match c {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::Url;
-use crate::markdown::destination;
+use crate::escape;
 use crate::markdown::scan::{find, starts_with_ignore_case};
 
 pub(super) struct Targets {
@@ -38,7 +38,7 @@ impl Targets {
         let target = resolved.as_ref().map_or(reference, Url::as_str);
         let mut closing = String::with_capacity(target.len() + 3);
         closing.push_str("](");
-        destination::push_encoded(&mut closing, target);
+        escape::encoded_url(&mut closing, target);
         Some(closing + ")")
     }
 

@@ -2,8 +2,8 @@
 
 use super::seen::Seen;
 use super::{Code, Diagnostic, Fix, links};
-use crate::markdown::scan::{byte_at, line_end};
 use crate::escape;
+use crate::markdown::scan::{byte_at, line_end};
 use crate::write::form::{self, Gap};
 use crate::{EntryForm, FileEntry, LlmsTxt};
 

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::{Code, Diagnostic, Fix};
+use crate::escape;
 use crate::markdown::blocks::{Block, Blocks};
 use crate::markdown::decode::{Syntax, decode};
 use crate::markdown::inline::{Flaw, Found, InlineLink, LinkKind, Links};
 use crate::markdown::line::{Kind, Line};
 use crate::markdown::scan::{byte_at, find, line_end, next_line, starts_with_ignore_case};
 use crate::markdown::space::trim_end;
-use crate::escape;
 use crate::write::form;
 use crate::{EntryForm, FileEntry, LlmsTxt, Url, UrlError};
 

@@ -63,30 +63,6 @@ pub(crate) fn spaced(text: &str, open: usize) -> Option<Destination> {
     })
 }
 
-/// Appends a destination that leads where `url` does, and fits with or without `<` and `>`.
-/// Spaces and the like are percent-encoded, so it need not read back as the same text.
-#[cfg(feature = "fetch")]
-pub(crate) fn push_encoded(out: &mut String, url: &str) {
-    let is_special = |b: u8| {
-        (b <= b' ') | (b | 1 == b')') | (b | 2 == b'>') | (b == b'\\') | (b == b'`') | (b == b'&')
-    };
-    let mut from = 0;
-    loop {
-        let at = find(url.as_bytes(), from, is_special);
-        out.push_str(&url[from..at]);
-        match url.as_bytes()[at..] {
-            [] => return,
-            [b'&', ..] if super::entity::looks_like_reference(&url.as_bytes()[at..]) => {
-                out.push_str("&amp;")
-            }
-            [b'&', ..] => out.push('&'),
-            [byte @ (b'(' | b')' | b'\\'), ..] => out.extend(['\\', char::from(byte)]),
-            [byte, ..] => out.push_str(&format!("%{byte:02X}")),
-        }
-        from = at + 1;
-    }
-}
-
 /// The first unmatched `)`, or the first `stop` if no parenthesis is open there.
 #[inline(always)]
 fn balanced(bytes: &[u8], from: usize, stop: impl Fn(u8) -> bool) -> Option<usize> {

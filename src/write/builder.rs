@@ -195,7 +195,10 @@ impl Builder {
             out.push('\n');
             for line in self.summary.split('\n') {
                 out.push_str(if line.is_empty() { ">" } else { "> " });
-                let place = Place { in_paragraph: true, in_link: false };
+                let place = Place {
+                    in_paragraph: true,
+                    in_link: false,
+                };
                 match self.is_markdown {
                     true => escape::inline_markdown(&mut out, line),
                     false => escape::text(&mut out, line, place),

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::escape;
 use crate::document::label::{EMPHASIS, SEPARATORS};
 use crate::document::store::Heading;
+use crate::escape;
 use crate::markdown::decode::{Syntax, decode};
 use crate::markdown::line::Line;
 use crate::markdown::scan::{is_line_end, line_end, next_line};

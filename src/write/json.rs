@@ -31,7 +31,8 @@ struct Json<'a>(&'a LlmsTxt);
 impl fmt::Display for Json<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let doc = self.0;
-        let [title, summary, details] = [doc.title(), doc.summary(), doc.details()].map(JsonString::from);
+        let [title, summary, details] =
+            [doc.title(), doc.summary(), doc.details()].map(JsonString::from);
         write!(
             f,
             "{{\n  \"title\": {title},\n  \"summary\": {summary},\n  \"details\": {details},\n  \"sections\": "
