@@ -19,6 +19,11 @@ pub(crate) struct Place {
     pub(crate) in_link: bool,
 }
 
+const IN_LINK: Place = Place {
+    in_paragraph: false,
+    in_link: true,
+};
+
 /// Whether [`is_markup`] can hold for `byte` after the first word of a line. It suits [`find`].
 #[inline(always)]
 pub(crate) fn may_be_markup(byte: u8) -> bool {
@@ -92,12 +97,27 @@ pub(crate) fn heading(out: &mut String, name: &str) {
 /// Appends `[name](url)`.
 pub(crate) fn link(out: &mut String, name: &str, url: &str) {
     out.push('[');
-    let in_link = Place {
-        in_link: true,
-        in_paragraph: false,
-    };
-    text(out, name, in_link);
+    text(out, name, IN_LINK);
     out.push_str("](");
+    self::url(out, url);
+    out.push(')');
+}
+
+/// Appends a [`link`] whose name has `&#91;` and `&#93;` for its brackets, since the reference
+/// parser ends a name at any `]`. Such a name keeps no code span, where these would not be decoded.
+pub(crate) fn link_without_brackets(out: &mut String, name: &str, url: &str) {
+    let (bytes, mut escaped) = (name.as_bytes(), String::new());
+    line(
+        &mut escaped,
+        name,
+        || !name.contains(['[', ']']),
+        |at| is_markup(&bytes[..at], &bytes[at..], IN_LINK),
+    );
+    out.extend([
+        "[",
+        &escaped.replace("\\[", "&#91;").replace("\\]", "&#93;"),
+        "](",
+    ]);
     self::url(out, url);
     out.push(')');
 }

@@ -52,6 +52,8 @@ pub struct Entry {
     pub(crate) name: String,
     pub(crate) url: String,
     pub(crate) notes: String,
+    /// Whether brackets in the name are written as character references.
+    pub(crate) avoids_brackets: bool,
 }
 
 /// Why a [`Builder`]'s parts cannot be written so that they read back.
@@ -76,6 +78,7 @@ impl Entry {
             name: one_line(name.as_ref()),
             url,
             notes: String::new(),
+            avoids_brackets: false,
         }
     }
 
@@ -89,7 +92,10 @@ impl Entry {
 
     /// Appends `[name](url): notes`, without a bullet or a line end.
     pub(crate) fn write(&self, out: &mut String, has_markdown_notes: bool) {
-        escape::link(out, &self.name, &self.url);
+        match self.avoids_brackets {
+            true => escape::link_without_brackets(out, &self.name, &self.url),
+            false => escape::link(out, &self.name, &self.url),
+        }
         if !self.notes.is_empty() {
             out.push_str(": ");
             match has_markdown_notes {
