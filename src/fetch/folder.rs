@@ -8,13 +8,17 @@ use super::location::{self, denied};
 use super::{Error, ErrorKind, Fetch, Location, Purpose, Request, Response};
 use crate::Url;
 
-const TEXT: &[&str] = &["md", "markdown", "txt"];
+const TEXT: &[&str] = &["md", "markdown", "mdx", "txt"];
+const HTML: &[&str] = &["html", "htm"];
 pub(crate) const IMAGES: &[&str] = &[
     "png", "jpg", "jpeg", "gif", "webp", "avif", "svg", "bmp", "ico",
 ];
 
-/// A fetcher that serves `.md`, `.markdown` and `.txt` files from beneath one folder, and for an
-/// export their images. Asked for `guide.html` or `guide/`, it serves that page's Markdown twin.
+/// A fetcher that serves the Markdown, text and HTML files beneath one folder, and for an export
+/// their images.
+///
+/// It finds a page as web servers do: `guide` and `guide/` lead to `guide.html` or
+/// `guide/index.html`. If there is no such page but there is its Markdown twin, it serves that.
 ///
 /// It rejects a `..` that leaves the folder (also percent-encoded), absolute paths, drive letters,
 /// symbolic links that lead out, and whatever is not a regular file. It assumes that nobody
@@ -37,6 +41,7 @@ pub(crate) const IMAGES: &[&str] = &[
 pub struct Folder {
     root: PathBuf,
     bases: Vec<Url>,
+    observer: fn(&Path),
 }
 
 impl Folder {
@@ -45,6 +50,7 @@ impl Folder {
         Folder {
             root: root.into(),
             bases: Vec::new(),
+            observer: |_| {},
         }
     }
 
@@ -54,8 +60,16 @@ impl Folder {
         self
     }
 
-    /// Leaves web URLs to `other` if the folder has no file for them. Only a link check takes the
-    /// folder's word that a file is missing, since the link will break with the next deployment.
+    /// Calls `observer` with the real path of each file that it reads.
+    pub fn on_read(self, observer: fn(&Path)) -> Folder {
+        Folder { observer, ..self }
+    }
+
+    /// Leaves web URLs to `other` if the folder has no file for them.
+    ///
+    /// In two cases a missing file is final. A link check reports it, since the link will break
+    /// with the next deployment. And the Markdown twin of one of the folder's HTML pages is not
+    /// sought on the web, where it would be that of an older build.
     pub fn or<F: Fetch + ?Sized>(self, other: &F) -> impl Fetch {
         move |request: &Request| self.answer(request).unwrap_or_else(|| other.fetch(request))
     }
@@ -63,10 +77,15 @@ impl Folder {
     /// The folder's answer, or `None` for a request that [`or`](Self::or) would leave to the web.
     /// A driver of your own can ask this first.
     pub fn answer(&self, request: &Request) -> Option<Result<Response, Error>> {
-        let is_final = request.location.is_file()
-            || request.purpose == Purpose::Existence && self.path_of(&request.location).is_some();
+        let place = &request.location;
+        let is_final = || {
+            place.is_file()
+                || self.path_of(place).is_some_and(|path| {
+                    request.purpose == Purpose::Existence || self.has_page_of_twin(path)
+                })
+        };
         match self.fetch(request) {
-            Err(error) if error.kind() == ErrorKind::Absent && !is_final => None,
+            Err(error) if error.kind() == ErrorKind::Absent && !is_final() => None,
             result => Some(result),
         }
     }
@@ -76,94 +95,118 @@ impl Folder {
         regular_file(&self.root, relative.as_ref())
     }
 
+    /// The percent-encoded path from the root, if the folder answers for `place`.
     fn path_of<'a>(&self, place: &'a Location) -> Option<&'a str> {
-        match place {
-            Location::File(path) => Some(path.as_str()),
-            Location::Web(url) => self
-                .bases
-                .iter()
-                .find_map(|base| location::path_beneath(base, url)),
-        }
+        let url = match place {
+            Location::File(path) => return Some(path.as_str()),
+            Location::Web(url) => url,
+        };
+        self.bases.iter().find_map(|base| {
+            // `/docs` names the directory `/docs/` too.
+            let root = location::directory(base).strip_suffix('/');
+            let is_root = root == Some(url.path()) && url.same_origin(base);
+            location::path_beneath(base, url).or(is_root.then_some(""))
+        })
     }
 
     fn read(&self, path: &Path, extensions: &[&str], request: &Request) -> Result<Response, Error> {
-        let file = regular_file(&self.root, path)?;
+        let file = self.file(path)?;
         // A symbolic link `notes.md` could lead to `.env`.
         if !has_extension(&file, extensions) {
-            return Err(wrong_type(extensions));
+            return Err(denied("a symbolic link leads to a file of another type"));
         }
-        Ok(Response::new(200, request.read_body(File::open(file)?)?))
+        (self.observer)(&file);
+        let body = request.read_body(File::open(file)?)?;
+        let content_type = (extensions == HTML).then_some(("content-type", "text/html"));
+        Ok(Response::new(200, body).with_headers(content_type))
+    }
+
+    /// The HTML file that a web server would give for the percent-encoded `path`, and the ending
+    /// that names it when it is put in the place of the path's final `/`.
+    fn find_page(&self, path: &str) -> Option<(PathBuf, &'static str)> {
+        let stem = path.trim_end_matches('/');
+        let endings: &[&str] = match stem {
+            "" => &["/index.html", "/index.htm"],
+            _ if stem == path => &["", ".html", ".htm", "/index.html", "/index.htm"],
+            _ => &["/index.html", "/index.htm", ".html", ".htm"],
+        };
+        endings.iter().find_map(|&ending| {
+            let file = location::relative_path(&format!("./{stem}{ending}")).ok()?;
+            (has_extension(&file, HTML) && self.file(&file).is_ok()).then_some((file, ending))
+        })
+    }
+
+    /// The HTML page at `path`, if there is one.
+    fn page(&self, path: &str, request: &Request) -> Option<Result<Response, Error>> {
+        let (file, ending) = self.find_page(path)?;
+        let url = request.url();
+        // The page's relative links start from the directory of its file.
+        let moved = match (url.path().ends_with('/'), ending.starts_with('/')) {
+            // A link check would report a redirect that the site's server may not make.
+            _ if request.purpose == Purpose::Existence => None,
+            (false, true) => Some([url.path(), "/"].concat()),
+            (true, false) => Some([url.path().trim_end_matches('/'), ending].concat()),
+            _ => None,
+        };
+        Some(self.read(&file, HTML, request).map(|response| match moved {
+            Some(path) => response.with_final_url(url.with_path(&path)),
+            None => response,
+        }))
     }
 
     /// The Markdown twin of a page, as a server that honours `Accept` would give it.
-    fn twin(&self, request: &Request) -> Option<Response> {
+    fn twin(&self, request: &Request) -> Option<Result<Response, Error>> {
         request.location.twins().find_map(|twin| {
             let path = location::relative_path(self.path_of(&twin)?).ok()?;
-            Some(
-                self.read(&path, TEXT, request)
-                    .ok()?
-                    .with_final_url(twin.as_url().clone()),
-            )
+            self.file(&path).ok()?;
+            let response = self.read(&path, TEXT, request);
+            Some(match request.purpose {
+                Purpose::Existence => response,
+                _ => response.map(|it| it.with_final_url(twin.as_url().clone())),
+            })
         })
     }
 
-    fn has_twin(&self, page: &Location) -> bool {
-        page.twins().any(|twin| {
-            let path = self.path_of(&twin).map(location::relative_path);
-            matches!(path, Some(Ok(path)) if self.file(&path).is_ok())
-        })
-    }
-
-    /// A web server also finds `guide/index.html` or `guide.html` for `guide`. No file is read.
-    fn exists(&self, path: &Path) -> Result<Response, Error> {
-        let mut with_extension = path.as_os_str().to_owned();
-        with_extension.push(".html");
-        let found = regular_file(&self.root, path).or_else(|error| {
-            let pages = [path.join("index.html"), with_extension.into()];
-            pages
-                .iter()
-                .find_map(|page| regular_file(&self.root, page).ok())
-                .ok_or(error)
-        })?;
-        let html = has_extension(&found, &["html", "htm"]).then_some(("content-type", "text/html"));
-        Ok(Response::new(200, "").with_headers(html))
+    /// Whether `path` is where the Markdown of one of the folder's HTML pages would be.
+    fn has_page_of_twin(&self, path: &str) -> bool {
+        let endings = ["index.html.md", "index.md", ".md"];
+        let mut pages = endings.iter().filter_map(|it| path.strip_suffix(it));
+        pages.any(|page| self.find_page(page).is_some())
     }
 }
 
 impl Fetch for Folder {
     fn fetch(&self, request: &Request) -> Result<Response, Error> {
-        let url = &request.location;
-        let path = self.path_of(url);
+        let path = self.path_of(&request.location);
         let path = path.ok_or_else(|| Error::new(ErrorKind::Absent, "it is not in the folder"))?;
         // What the folder may not serve is an error in a local link, but the web may have it.
-        let unserved = |error: Error| match url.is_file() {
-            true => error,
-            false => Error::new(ErrorKind::Absent, "the folder serves no such file"),
+        let unserved = |error: Error| match request.location {
+            Location::File(_) => error,
+            Location::Web(_) => Error::new(ErrorKind::Absent, "the folder serves no such file"),
         };
-        let path = location::relative_path(path).map_err(unserved)?;
+        let file = location::relative_path(path).map_err(unserved)?;
         let extensions = match request.purpose {
-            Purpose::Existence => {
-                return match self.exists(&path) {
-                    Err(_) if self.has_twin(url) => Ok(Response::new(200, "")),
-                    result => result,
-                };
-            }
             Purpose::Image => IMAGES,
-            Purpose::Page | Purpose::Text => TEXT,
+            _ => TEXT,
         };
-        if has_extension(&path, extensions) {
-            return self.read(&path, extensions, request);
+        if has_extension(&file, extensions) {
+            return self.read(&file, extensions, request);
         }
-        let twin = (extensions == TEXT).then(|| self.twin(request)).flatten();
-        twin.ok_or_else(|| unserved(wrong_type(extensions)))
+        if extensions == TEXT
+            && let Some(result) = self.page(path, request).or_else(|| self.twin(request))
+        {
+            return result;
+        }
+        match self.file(&file) {
+            // A link check finds a file of any type, which it has no need to read.
+            Ok(_) if request.purpose == Purpose::Existence => Ok(Response::new(200, [0])),
+            Ok(_) => Err(unserved(denied(
+                "a folder does not serve files of this type",
+            ))),
+            Err(error) if request.purpose == Purpose::Existence => Err(error),
+            Err(error) => Err(unserved(error)),
+        }
     }
-}
-
-fn wrong_type(extensions: &[&str]) -> Error {
-    denied(format_args!(
-        "a folder serves only .{}",
-        extensions.join(", .")
-    ))
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -177,11 +177,12 @@ fn beneath(mut directory: PathBuf, path: &str) -> Result<PathBuf, Error> {
             "" | "." => {}
             ".." if directory.pop() => {}
             ".." => return Err(denied("the path leaves the folder")),
-            // On Windows a colon names a drive or a hidden stream.
-            _ if name.contains(|c: char| c == ':' || c.is_control()) => {
-                return Err(denied(
-                    "the path has a drive letter, colon or control character",
-                ));
+            _ if name.contains(char::is_control) => {
+                return Err(denied("the path has a control character"));
+            }
+            // On Windows any colon names a drive or a hidden stream.
+            _ if name.get(1..) == Some(":") || cfg!(windows) && name.contains(':') => {
+                return Err(denied("the path has a drive letter or a colon"));
             }
             _ => directory.push(name),
         }

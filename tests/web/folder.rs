@@ -171,3 +171,65 @@ fn a_file_is_asked_for_by_its_path_alone() {
     let downloaded = fetch::run(Download::new(&file, &Options::new()), &folder);
     assert_eq!(downloaded.unwrap_err().kind(), ErrorKind::Denied);
 }
+
+fn page(title: &str) -> String {
+    format!("<!doctype html><main><h1>{title}</h1><p>All about {title}, and <a href=next>more</a>.")
+}
+
+fn no_web(request: &Request) -> Result<fetch::Response, fetch::Error> {
+    panic!("{request:?} went to the web")
+}
+
+#[test]
+fn html_pages_are_found_as_a_web_server_finds_them() {
+    let pages = [
+        "index.html",
+        "a.html",
+        "b/index.html",
+        "é b.htm",
+        "v1.2/index.html",
+    ]
+    .map(|path| (path, page(path)));
+    let files = pages.each_ref().map(|(path, html)| (*path, html.as_str()));
+    let folder = Folder::new(scratch("folder-html", &files)).at(&url("/docs/"));
+    let fetcher = folder.or(&no_web);
+    for (link, file, next) in [
+        ("", "index.html", "next"),
+        ("index.html", "index.html", "next"),
+        ("a", "a.html", "next"),
+        ("a/", "a.html", "next"),
+        ("a.html?v=2#top", "a.html", "next"),
+        ("b", "b/index.html", "b/next"),
+        ("b/", "b/index.html", "b/next"),
+        ("%C3%A9%20b", "é b.htm", "next"),
+        ("v1.2", "v1.2/index.html", "v1.2/next"),
+    ] {
+        let text = read(&index_of(&[&format!("/docs/{link}")]), &fetcher).unwrap();
+        assert!(text.starts_with(&format!("# {file}\n")), "{link}: {text}");
+        assert!(
+            text.contains(&format!("(https://example.com/docs/{next})")),
+            "{link}: {text}"
+        );
+        let text = read(&local(&format!("./{link}")), &fetcher).unwrap();
+        assert!(text.starts_with(&format!("# {file}\n")), "{link}: {text}");
+    }
+    assert!(
+        read(&index_of(&["/docs"]), &fetcher)
+            .unwrap()
+            .starts_with("# index.html")
+    );
+    assert_eq!(read(&local("c/"), &fetcher), Err(ErrorKind::Absent));
+}
+
+#[test]
+fn an_html_page_gives_way_to_its_twin_in_the_folder() {
+    let twin = "# Knots\n\nAll about Knots, and *more*.\n";
+    let files = [
+        ("k/index.html", &*page("Knots")),
+        ("k/index.md", twin),
+        ("s.mdx", "Sails"),
+    ];
+    let folder = Folder::new(scratch("folder-twin", &files));
+    assert_eq!(read(&local("k/"), &folder).unwrap(), twin);
+    assert_eq!(read(&local("s.mdx"), &folder).unwrap(), "Sails");
+}
