@@ -61,6 +61,8 @@ mod parse;
 mod candidates;
 #[cfg(feature = "lint")]
 pub mod editor;
+#[cfg(feature = "full-text")]
+pub mod full;
 #[cfg(feature = "lint")]
 pub mod lint;
 #[cfg(feature = "lint")]

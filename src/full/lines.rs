@@ -1,0 +1,82 @@
+//! Small steps from line to line. A line ends with LF, CRLF or CR.
+
+use crate::markdown::line::{Kind, Line};
+use crate::markdown::scan::{is_line_end, line_end, next_line, skip};
+
+/// The line that starts at `at`, without trailing white space, and where the next one starts.
+pub(super) fn line(text: &str, at: usize) -> (&str, usize) {
+    let end = line_end(text.as_bytes(), at);
+    let next = next_line(text.as_bytes(), end);
+    (text[at..end].trim_ascii_end(), next)
+}
+
+/// The level and text of a heading at the margin, and where the next line starts.
+pub(super) fn heading(text: &str, at: usize) -> Option<(u8, &str, usize)> {
+    let line = text[at..].starts_with('#').then(|| Line::read(text, at))?;
+    let Kind::Heading {
+        level,
+        spaced: true,
+    } = line.kind
+    else {
+        return None;
+    };
+    let end = line_end(text.as_bytes(), line.content);
+    let content = &text[line.heading_text(text, end)];
+    Some((level, content, next_line(text.as_bytes(), end)))
+}
+
+/// The start of the first line from `at` on that is not blank.
+pub(super) fn skip_blank(text: &str, at: usize) -> usize {
+    let content = skip(text.as_bytes(), at, |byte| byte.is_ascii_whitespace());
+    let blank = &text.as_bytes()[at..content];
+    match blank.iter().rposition(|&byte| is_line_end(byte)) {
+        _ if content == text.len() => content,
+        Some(end) => at + end + 1,
+        None => at,
+    }
+}
+
+/// `text` without blank lines at its start and white space at its end.
+pub(super) fn trim(text: &str) -> &str {
+    text[skip_blank(text, 0)..].trim_ascii_end()
+}
+
+pub(super) fn without_line_end(text: &str) -> &str {
+    let text = text.strip_suffix('\n').unwrap_or(text);
+    text.strip_suffix('\r').unwrap_or(text)
+}
+
+/// What follows the last line end, without trailing white space.
+pub(super) fn last_line(text: &str) -> &str {
+    let start = text.bytes().rposition(is_line_end).map_or(0, |end| end + 1);
+    text[start..].trim_ascii_end()
+}
+
+/// Whether `line` is three or more of one of `-`, `=`, `*` and `_`.
+pub(super) fn is_rule(line: &str) -> bool {
+    matches!(line.as_bytes(), [first @ (b'-' | b'=' | b'*' | b'_'), rest @ ..]
+        if rest.len() >= 2 && rest.iter().all(|byte| byte == first))
+}
+
+/// If the last line of `text` that is not blank is a rule, gives the text before it.
+pub(super) fn before_rule(text: &str) -> Option<&str> {
+    let text = text.trim_ascii_end();
+    let last = text
+        .ends_with(['-', '=', '*', '_'])
+        .then(|| last_line(text));
+    text.strip_suffix(last.filter(|line| is_rule(line))?)
+}
+
+/// How many lines end in `text`.
+pub(super) fn count(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let following = bytes.get(1..).unwrap_or_default();
+    // A sum of at most 255 fits a byte, which lets the compiler add many bytes at once.
+    let chunks = bytes.chunks(224).zip(following.chunks(224));
+    let sums = chunks.map(|(bytes, following)| {
+        let pairs = bytes.iter().zip(following);
+        let ends = pairs.map(|(&byte, &next)| (byte == b'\n') | (byte == b'\r') & (next != b'\n'));
+        usize::from(ends.fold(0, |sum: u8, ends| sum.wrapping_add(ends.into())))
+    });
+    sums.sum::<usize>() + usize::from(bytes.last().is_some_and(|&byte| is_line_end(byte)))
+}

@@ -1,0 +1,141 @@
+//! The one pass over a file that finds the markers of every layout.
+
+use std::ops::Range;
+
+use super::code::{Fence, Readings, Weight};
+use super::counted::{self, Counts};
+use super::layout::{ANY_H1, ANY_H2, Evidence, FIELD_OPENINGS, LAYOUTS, WRITTEN};
+use super::lines;
+use super::marker::Matcher;
+use crate::markdown::scan::{byte_at, is_line_end, skip};
+
+/// A place outside code where a page could start.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub(super) at: usize,
+    /// One bit for each of the [`LAYOUTS`] that matches there.
+    layouts: u32,
+}
+
+impl Spot {
+    pub(super) fn fits(self, layout: usize) -> bool {
+        self.layouts >> layout & 1 == 1
+    }
+}
+
+/// What the pass finds.
+pub(super) struct Scan {
+    pub(super) spots: Vec<Spot>,
+    /// The stretches whose length in lines the file states. They are not searched.
+    pub(super) counted: Vec<Range<usize>>,
+    /// Whether the text has only closed fences, and no marker but plain H2s and comments in code.
+    pub(super) is_plain: bool,
+}
+
+/// Scans `text` from `from`, which is the start of a line.
+pub(super) fn scan(text: &str, from: usize) -> Scan {
+    let bytes = text.as_bytes();
+    let (mut spots, mut counted) = (Vec::new(), Vec::new());
+    let (mut readings, mut counts) = (Readings::new(), Counts::default());
+    let (mut at, mut is_plain) = (from, true);
+    while at < bytes.len() {
+        // A fence may follow indentation and a bullet, and a `<doc>` another tag.
+        let is_prefix = |byte: &&u8| matches!(byte, b' ' | b'\t' | b'*'..=b'9' | b')');
+        let start = at - bytes[from..at].iter().rev().take_while(is_prefix).count();
+        let starts_line = start == from || is_line_end(bytes[start - 1]);
+        let mut next = at + 1;
+        if matches!(bytes[at], b'`' | b'~') {
+            next = skip(bytes, at, |byte| byte == bytes[at]);
+            if let Some(fence) = starts_line.then(|| Fence::read(text, start)).flatten() {
+                readings.fence(fence);
+            }
+        } else if let Some(lines) = counts.read(text, at) {
+            next = lines.end;
+            counted.push(lines);
+        } else if starts_line || bytes[start - 1] == b'>' {
+            let layouts = match counted::marker(text, at).is_some() {
+                true => 1 << WRITTEN | 1 << ANY_H1,
+                false => layouts_at(text, at),
+            };
+            if layouts != 0 {
+                let weight = weight(text, at, layouts);
+                is_plain &= !matches!(weight, Weight::Heavy);
+                readings.marker(weight);
+                spots.push(Spot { at, layouts });
+            }
+        }
+        at = next_stop(bytes, next);
+    }
+    is_plain &= readings.is_sound() && !counts.were_seen();
+    for (spot, is_outside) in spots.iter_mut().rev().zip(readings.finish()) {
+        spot.layouts *= u32::from(is_outside);
+    }
+    spots.retain(|spot| spot.layouts != 0);
+    is_plain &= spots.iter().all(|spot| spot.layouts == 1 << ANY_H2);
+    Scan {
+        spots,
+        counted,
+        is_plain,
+    }
+}
+
+fn layouts_at(text: &str, at: usize) -> u32 {
+    if text[at..].starts_with("###") {
+        return 0;
+    }
+    let mut matcher = Matcher::new(text, at);
+    let bits = LAYOUTS.iter().enumerate();
+    bits.map(|(index, layout)| u32::from(matcher.matches(layout.steps)) << index)
+        .sum()
+}
+
+fn weight(text: &str, at: usize, layouts: u32) -> Weight {
+    let mut marked = layouts & !(1 << ANY_H2);
+    while marked != 0 {
+        if LAYOUTS[marked.trailing_zeros() as usize].evidence != Evidence::Heading {
+            return Weight::Heavy;
+        }
+        marked &= marked - 1;
+    }
+    let stands_apart = || {
+        let above = lines::without_line_end(&text[..at]);
+        let below = lines::line(text, at).1;
+        above.ends_with(['\n', '\r']) && is_line_end(byte_at(text.as_bytes(), below))
+    };
+    match layouts >> ANY_H1 & 1 == 1 && stands_apart() {
+        true => Weight::Light,
+        false => Weight::None,
+    }
+}
+
+/// Whether a marker or a fence may start with `byte` and `next`, after the byte `before`. It has no
+/// branches, so that the compiler tests many bytes at once.
+#[inline(always)]
+fn is_stop(before: u8, byte: u8, next: u8) -> bool {
+    let is_field = FIELD_OPENINGS.iter().fold(false, |found, [first, second]| {
+        found | (byte | 0x20 == *first) & (next | 0x20 == *second)
+    });
+    let is_doubled = byte == next;
+    let opens_line =
+        (byte == b'#') | (byte == b'<') | is_doubled & ((byte == b'-') | (byte == b'=')) | is_field;
+    is_line_end(before) & opens_line
+        | is_doubled & ((byte == b'`') | (byte == b'~'))
+        | (byte == b'<') & (next == b'd')
+}
+
+/// The first stop at or after `at`, which is at least 1, or else the length of `bytes`.
+fn next_stop(bytes: &[u8], mut at: usize) -> usize {
+    const CHUNK: usize = 16;
+    while let Some(window) = bytes[at - 1..].first_chunk::<{ CHUNK + 2 }>() {
+        let stops: [u8; CHUNK] = std::array::from_fn(|index| {
+            u8::from(is_stop(window[index], window[index + 1], window[index + 2])).wrapping_neg()
+        });
+        let stops = u128::from_le_bytes(stops);
+        if stops != 0 {
+            return at + stops.trailing_zeros() as usize / 8;
+        }
+        at += CHUNK;
+    }
+    let stops = |&at: &usize| is_stop(bytes[at - 1], bytes[at], byte_at(bytes, at + 1));
+    (at..bytes.len()).find(stops).unwrap_or(bytes.len())
+}

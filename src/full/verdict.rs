@@ -1,0 +1,94 @@
+//! Tells full text from an index.
+
+use super::layout::{Evidence, LAYOUTS, Step};
+use super::{FullText, split};
+use crate::markdown::line::{Kind, Line};
+
+/// The least text that makes a page of what could be an index's note about a page.
+const PAGE_BYTES: usize = 600;
+/// A page is judged by this much of its start.
+const SAMPLE_BYTES: usize = 4096;
+
+/// Whether `text` holds several whole pages, and so is full text and not an index.
+///
+/// Only the content counts. An index with a second H1, or with a few lines about each page, is
+/// still an index. A file that is one page is not full text by this test, since nothing tells it
+/// from an index that is mostly prose.
+///
+/// ```
+/// use llms_txt::full::is_full_text;
+///
+/// assert!(is_full_text("# Knots\nSource: /knots\n\nTie one.\n\n# Sails\nSource: /sails\n\nSew one.\n"));
+/// assert!(!is_full_text("# Kites\n\n- [Knots](/knots.md)\n\n# More\n\n- [Sails](/sails.md)\n"));
+/// ```
+pub fn is_full_text(text: &str) -> bool {
+    split(text).holds_whole_pages()
+}
+
+impl FullText<'_> {
+    fn holds_whole_pages(&self) -> bool {
+        let count = self.starts.len();
+        let Some(layout) = self.layout.filter(|_| count > 1) else {
+            return false;
+        };
+        let size_if_links = |text: &str| usize::from(is_mostly_links(text)) * text.len();
+        let mut link_bytes = size_if_links(self.header());
+        let (mut with_prose, mut long, mut structured) = (0, 0, 0);
+        for page in self.pages() {
+            let shares = Shares::of(page.text());
+            if shares.other > shares.links {
+                with_prose += 1;
+                long += usize::from(shares.other >= PAGE_BYTES);
+                structured += usize::from(shares.has_structure);
+            } else if shares.links > 0 {
+                link_bytes += page.text().len();
+            }
+        }
+        let layout = &LAYOUTS[layout];
+        let are_pages = match (layout.evidence, layout.steps[0]) {
+            (Evidence::Strong, _) => true,
+            (Evidence::Fair, Step::Heading(1, _)) if with_prose == count => true,
+            (Evidence::Fair, _) => long * 3 >= count || structured * 2 >= count,
+            (Evidence::Heading, _) if self.header().contains("<SYSTEM>") => true,
+            (Evidence::Heading, _) if long >= 8 && long * 4 >= count * 3 => true,
+            (Evidence::Heading, _) => {
+                count >= 3 && structured * 2 >= count && (with_prose == count || long * 2 >= count)
+            }
+        };
+        are_pages && with_prose * 2 >= count && link_bytes * 2 < self.text.len()
+    }
+}
+
+pub(super) fn is_mostly_links(text: &str) -> bool {
+    let shares = Shares::of(text);
+    shares.links > shares.other
+}
+
+/// The bytes at the start of a text in lines that list a link, and in other lines that are not headings.
+#[derive(Default)]
+struct Shares {
+    links: usize,
+    other: usize,
+    /// Whether the text has code, or a heading below its H1.
+    has_structure: bool,
+}
+
+impl Shares {
+    fn of(text: &str) -> Shares {
+        let mut shares = Shares::default();
+        let end = (0..=SAMPLE_BYTES.min(text.len())).rfind(|&end| text.is_char_boundary(end));
+        for line in text[..end.unwrap_or(0)].split(['\n', '\r']) {
+            let read = Line::read(line, 0);
+            let content = &line[read.content..];
+            let has_link = || content.contains("](") || content.contains("://");
+            match read.kind {
+                Kind::Heading { level: 2.., .. } | Kind::Fence => shares.has_structure = true,
+                Kind::Heading { .. } | Kind::Blank | Kind::Rule => {}
+                Kind::Item if has_link() => shares.links += line.len(),
+                _ if content.starts_with("http") => shares.links += line.len(),
+                _ => shares.other += line.len(),
+            }
+        }
+        shares
+    }
+}
