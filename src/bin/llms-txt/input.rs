@@ -4,36 +4,83 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
+use llms_txt::editor::{Encoding, LineIndex, Position};
 use llms_txt::fetch::Folder;
 use llms_txt::{LlmsTxt, MAX_INPUT_BYTES, ParseError, ParseErrorKind};
 
 use crate::failure::{Failure, Outcome};
 
+/// The files that this run has read, which its output must not replace.
+static READ: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+pub fn note_read(path: &Path) {
+    READ.lock()
+        .iter_mut()
+        .for_each(|read| read.push(path.to_owned()));
+}
+
+/// Whether this run has read the regular file at `path`, under any of its names.
+pub fn was_read(path: &Path) -> bool {
+    #[cfg(unix)]
+    let identity = |path: &Path| {
+        use std::os::unix::fs::MetadataExt;
+        path.metadata().ok().map(|it| (it.dev(), it.ino()))
+    };
+    #[cfg(not(unix))]
+    let identity = |path: &Path| path.canonicalize().ok();
+    let wanted = identity(path);
+    path.is_file()
+        && READ
+            .lock()
+            .is_ok_and(|read| read.iter().any(|it| identity(it) == wanted))
+}
+
+/// Why a source gave no text.
+pub struct Unreadable {
+    pub name: String,
+    /// The first byte that is not UTF-8, or else the start of the file.
+    pub at: Position,
+    pub message: String,
+}
+
 pub struct Input {
-    /// What messages call it.
+    /// The name that messages use for it.
     pub name: String,
     /// The file, unless it came from standard input.
     pub path: Option<PathBuf>,
-    /// It may lack a title.
+    /// It was parsed leniently, so it may lack a title.
     pub doc: LlmsTxt,
 }
 
 impl Input {
     /// Reads the file `source`, the `llms.txt` in the folder `source`, or standard input for `-`.
     pub fn read(source: &OsStr) -> Outcome<Input> {
-        let path = (source != "-").then(|| match Path::new(source) {
-            folder if folder.is_dir() => folder.join("llms.txt"),
-            file => file.to_owned(),
+        Input::try_read(source).map_err(|error| Failure::about(error.name, error.message))
+    }
+
+    /// Like [`Input::read`], for a caller that reports the failure in its own form.
+    pub fn try_read(source: &OsStr) -> Result<Input, Unreadable> {
+        let is_folder = source != "-" && Path::new(source).is_dir();
+        let path = (source != "-").then(|| match is_folder {
+            true => Path::new(source).join("llms.txt"),
+            false => PathBuf::from(source),
         });
         let name = path
             .as_ref()
             .map_or("<stdin>".into(), |path| path.display().to_string());
+        let fail = |error: &dyn std::fmt::Display| Unreadable {
+            name: name.clone(),
+            at: Position::default(),
+            message: error.to_string(),
+        };
+        note_read(path.as_deref().unwrap_or(Path::new("/dev/stdin")));
         // A folder may come from anyone, so its index must not be a link out of it, or a pipe.
-        if path.is_some() && Path::new(source).is_dir() {
+        if is_folder {
             Folder::new(source)
                 .file("llms.txt")
-                .map_err(|error| Failure::about(&name, error))?;
+                .map_err(|error| fail(&error))?;
         }
         let bytes = match &path {
             Some(path) => {
@@ -41,16 +88,18 @@ impl Input {
             }
             None => read_limited(io::stdin().lock(), 0),
         };
-        let bytes = bytes.map_err(|error| Failure::about(&name, error))?;
-        let text = String::from_utf8(bytes).map_err(|error| {
-            let at = error.utf8_error().valid_up_to();
-            let line = error.as_bytes()[..at].split(|&byte| byte == b'\n').count();
-            Failure::about(
-                &name,
-                format!("not UTF-8 at byte {at} (line {line}); save the file as UTF-8"),
-            )
+        let text = String::from_utf8(bytes.map_err(|error| fail(&error))?).map_err(|error| {
+            let byte = error.utf8_error().valid_up_to();
+            let valid = String::from_utf8_lossy(&error.as_bytes()[..byte]);
+            let at = LineIndex::new(valid, Encoding::Chars).position(byte);
+            let line = at.line + 1;
+            let message = format!("not UTF-8 at byte {byte} (line {line}); save the file as UTF-8");
+            Unreadable {
+                at,
+                ..fail(&message)
+            }
         })?;
-        let doc = llms_txt::parse_lenient(text).map_err(|error| Failure::about(&name, error))?;
+        let doc = llms_txt::parse_lenient(text).map_err(|error| fail(&error))?;
         Ok(Input { name, path, doc })
     }
 
