@@ -75,11 +75,12 @@ impl Index {
     }
 
     /// Places it at `url`. Credentials in `url` and the caller's headers go to that origin.
+    /// The credentials and the query count as secrets, so [`url`](Self::url) has neither.
     /// If `url` names an `llms-full.txt`, this implies [`full`](Self::full).
     pub fn at(self, url: &Url) -> Index {
         Index {
             is_full: self.is_full || location::file_name(url) == FULL,
-            base: Some(url.clone().without_credentials().without_fragment().into()),
+            base: Some(url.clone().without_secrets().into()),
             placed_at: Some(url.clone()),
             ..self
         }
@@ -174,10 +175,13 @@ impl Index {
         index.validate().map_err(|error| error.at(&url))
     }
 
-    /// Like [`at`](Self::at), for a place that may be a file.
+    /// Like [`at`](Self::at), for a place that may be a file, and whose query is no secret.
     pub(crate) fn placed(self, place: &Location) -> Index {
         match place {
-            Location::Web(url) => self.at(url),
+            Location::Web(url) => Index {
+                base: Some(place.clone()),
+                ..self.at(url)
+            },
             Location::File(_) => Index {
                 is_full: self.is_full || place.file_name() == FULL,
                 base: Some(place.clone()),

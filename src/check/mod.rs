@@ -132,7 +132,8 @@ impl LinkCheck {
                     .as_ref()
                     .err()
                     .cloned()
-                    .unwrap_or(ErrorKind::Cancelled.into());
+                    .unwrap_or(ErrorKind::Cancelled.into())
+                    .worded_for(self.session.options());
                 self.targets
                     .push((url.clone().ok(), Verdict::Failed(error)));
                 url.into_iter()

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::relink::Link;
 use crate::expand::Document;
-use crate::fetch::{Error, ErrorKind, Location, Purpose, Session, location};
+use crate::fetch::{Error, ErrorKind, Location, Purpose, Session, Setting, location};
 use crate::markdown::sniff;
 
 /// An image that has loaded.
@@ -64,9 +64,11 @@ impl Assets {
                 continue;
             }
             if seen.len() > limit {
-                let detail = format!("over {limit} images; `max_images` raises the limit");
-                self.refused
-                    .push(Error::new(ErrorKind::TooLarge, detail).at_link(&document.listing.link));
+                let detail = format!("over {limit} images");
+                let error =
+                    Error::new(ErrorKind::TooLarge, detail).with_setting(Setting::MaxImages);
+                let error = error.worded_for(self.session.options());
+                self.refused.push(error.at_link(&document.listing.link));
                 break;
             }
             match url {

@@ -224,6 +224,17 @@ impl Machine for Discovery {
             attempts.push(attempt(&url, Sought::FullText, self.fulls.get(&url)));
             full_text = self.fulls.remove(&url).flatten().and_then(Result::ok);
         }
+        for attempt in &mut attempts {
+            if attempt.url.query() == self.start.query() {
+                attempt.url = attempt.url.clone().without_secrets();
+            }
+            if let Some(error) = attempt
+                .error
+                .take_if(|it| it.location() == Some(start.as_str()))
+            {
+                attempt.error = Some(error.at(&attempt.url));
+            }
+        }
         Discovered {
             index,
             full_text,

@@ -16,6 +16,8 @@ pub(super) type Converter = Box<dyn Fn(&str, &Url) -> String + Send + Sync>;
 #[derive(Clone)]
 pub(super) struct Content {
     pub(super) url: Location,
+    /// See [`Page::exact`].
+    pub(super) exact: Location,
     pub(super) text: Arc<String>,
     pub(super) representation: Representation,
     pub(super) code_extension: Option<&'static str>,
@@ -157,7 +159,7 @@ impl Loader {
     }
 
     fn as_served(&self, page: Page) -> Result<Content, Error> {
-        let url = page.location.clone();
+        let (url, exact) = (page.location.clone(), page.exact.clone());
         let code_extension = source_code::extension(&page);
         let mut text = clean::normalize(page.into_text()?);
         soft_404::check(&url, &text, None)?;
@@ -166,6 +168,7 @@ impl Loader {
         }
         Ok(Content {
             url,
+            exact,
             text: Arc::new(text),
             representation: Representation::AsServed,
             code_extension,
@@ -173,7 +176,7 @@ impl Loader {
     }
 
     fn converted(&self, page: Page) -> Result<Content, Error> {
-        let url = page.location.clone();
+        let (url, exact) = (page.location.clone(), page.exact.clone());
         let source = page.into_text()?;
         let text = match &self.converter {
             Some(convert) => self.absolute(
@@ -188,6 +191,7 @@ impl Loader {
         soft_404::check(&url, &text, Some(&source))?;
         Ok(Content {
             url,
+            exact,
             text: Arc::new(text),
             representation: Representation::Converted,
             code_extension: None,

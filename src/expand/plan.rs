@@ -163,6 +163,7 @@ impl Plan {
         self.seen.insert(identity.to_owned());
         let listing = listing(index, entry, url.as_ref().ok(), is_optional);
         let is_index = url.as_ref().is_ok_and(|url| url.file_name() == INDEX);
+        let url = url.map_err(|error| error.worded_for(loader.session.options()));
         let slot = url.map(|url| loader.list(url.without_fragment()));
         match slot {
             Ok(slot) if is_index && self.level < selection.depth => {
@@ -216,10 +217,11 @@ impl Plan {
                 match result {
                     Ok(Content {
                         url,
+                        exact,
                         text,
                         representation,
                         code_extension,
-                    }) if included.insert(url.clone()) => {
+                    }) if included.insert(exact.clone()) => {
                         let (text, source) = (Arc::unwrap_or_clone(text), Some(url));
                         section.documents.push(Document {
                             listing,

@@ -9,7 +9,7 @@ use crate::Url;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Downloaded {
-    /// The URL at the end of the redirects.
+    /// The URL at the end of the redirects, without credentials or query.
     pub url: Url,
     /// The body, as it was sent.
     pub text: String,
@@ -45,7 +45,7 @@ impl Download {
         Download {
             url: url.clone(),
             session,
-            result: Err(Error::from(ErrorKind::Cancelled).at(url)),
+            result: Err(Error::from(ErrorKind::Cancelled).at(&url.clone().without_secrets())),
         }
     }
 

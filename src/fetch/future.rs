@@ -10,7 +10,7 @@ use super::{Error, ErrorKind, Machine, Request, Response, Step};
 /// Runs `machine` to its end, with one future from `fetch` for each request in flight.
 ///
 /// The future is `Send` if `fetch` and its futures are, and dropping it cancels the operation.
-/// It has no timer, so it does not retry; [`run_async_with_sleep`] does.
+/// It has no timer, so it neither retries nor pauses for a busy server; [`run_async_with_sleep`] does.
 pub async fn run_async<M, F>(machine: M, fetch: impl FnMut(Request) -> F) -> M::Output
 where
     M: Machine,
@@ -19,7 +19,7 @@ where
     drive(machine, fetch, |_| None::<Ready<()>>).await
 }
 
-/// [`run_async`] with the executor's timer, such as `tokio::time::sleep`, to wait for retries.
+/// [`run_async`] with the executor's timer, such as `tokio::time::sleep`, to wait for a busy server.
 pub async fn run_async_with_sleep<M, F, S>(
     machine: M,
     fetch: impl FnMut(Request) -> F,
@@ -54,10 +54,15 @@ where
             },
             Step::Wait if !(sleeping.is_empty() && fetching.is_empty()) => {
                 let (id, result) = poll_fn(|context| {
-                    let due = sleeping
-                        .extract_if(.., |(_, timer)| timer.as_mut().poll(context).is_ready());
-                    fetching
-                        .extend(due.map(|(request, _)| (request.id(), Box::pin(fetch(request)))));
+                    let mut is_due =
+                        |(_, timer): &mut (_, Pin<Box<S>>)| timer.as_mut().poll(context).is_ready();
+                    while let Some(at) = sleeping.iter_mut().position(&mut is_due) {
+                        let (request, _) = sleeping.remove(at);
+                        if request.is_cancelled() || request.is_postponed() {
+                            return Poll::Ready((request.id(), Err(ErrorKind::Cancelled.into())));
+                        }
+                        fetching.push((request.id(), Box::pin(fetch(request))));
+                    }
                     for at in 0..fetching.len() {
                         if let Poll::Ready(result) = fetching[at].1.as_mut().poll(context) {
                             return Poll::Ready((fetching.remove(at).0, result));

@@ -1,18 +1,22 @@
 //! The syntax of the HTTP headers that machines read and write.
 
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
+use super::{InvalidHeader, Response};
 use crate::html::Link;
 use crate::url::percent;
 
-/// Of one `Link` header, far more than a page sends.
+/// The most links that are read from one `Link` header. Real pages send far fewer.
 const MAX_LINKS: usize = 1000;
 
 /// RFC 9110, section 5: the name is a token, and the value has no control character but tabs.
-pub(super) fn is_valid(name: &str, value: &str) -> bool {
+pub(super) fn checked(name: &str, value: &str) -> Result<(String, String), InvalidHeader> {
     let in_token = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
     let control = |c: char| c.is_control() && c != '\t';
-    !name.is_empty() && name.bytes().all(in_token) && !value.contains(control)
+    if name.is_empty() || !name.bytes().all(in_token) || value.contains(control) {
+        return Err(InvalidHeader);
+    }
+    Ok((name.to_owned(), value.trim().to_owned()))
 }
 
 /// The `Authorization` value for a URL's `user:password` (RFC 7617).
@@ -39,30 +43,47 @@ pub(super) fn has_media_type(value: &str, types: &[&str]) -> bool {
     types.iter().any(|name| name.eq_ignore_ascii_case(essence))
 }
 
-/// `Retry-After` is seconds or a date. Machines keep no clock, so a date counts from the
-/// response's own `Date`.
-pub(super) fn retry_after(value: &str, date: Option<&str>) -> Option<Duration> {
-    let seconds = value.parse().ok();
-    let seconds = seconds.or_else(|| Some(timestamp(value)?.saturating_sub(timestamp(date?)?)));
-    seconds.map(Duration::from_secs)
+/// The wait that `Retry-After` asks for, in seconds or as a date. A date counts from the response's
+/// own `Date`, since the clocks may differ, and from this computer's only if there is none.
+pub(super) fn retry_after(response: &Response) -> Option<Duration> {
+    let value = response.values("retry-after").next()?;
+    if let Ok(seconds) = value.parse() {
+        return Duration::try_from_secs_f64(seconds).ok();
+    }
+    let now = match response.values("date").find_map(unix_time) {
+        Some(now) => now,
+        // There std has no clock, and panics.
+        None if cfg!(target_family = "wasm") => return None,
+        None => UNIX_EPOCH.elapsed().ok()?,
+    };
+    Some(unix_time(value)?.saturating_sub(now))
 }
 
-/// Seconds from a fixed day to a date such as `Sun, 06 Nov 1994 08:49:37 GMT`.
-fn timestamp(date: &str) -> Option<u64> {
+/// The time since 1970, for the three forms of a date in RFC 9110, section 5.6.7:
+/// `Sun, 06 Nov 1994 08:49:37 GMT`, `Sunday, 06-Nov-94 08:49:37 GMT` and `Sun Nov  6 08:49:37 1994`.
+fn unix_time(date: &str) -> Option<Duration> {
     // Counted from March, a year ends in its leap day.
     const MONTHS: [&str; 12] = [
         "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec", "Jan", "Feb",
     ];
-    let fields: Vec<_> = date.splitn(8, [' ', ':']).collect();
-    let [_, day, month, year, hour, minute, second, "GMT"] = fields[..] else {
+    const DAYS_TO_1970: u64 = 719_469;
+    let fields = date
+        .split([' ', ':', '-'])
+        .filter(|field| !field.is_empty());
+    let fields: Vec<_> = fields.take(9).collect();
+    let ([_, day, month, year, hour, minute, second, "GMT"]
+    | [_, month, day, hour, minute, second, year]) = fields[..]
+    else {
         return None;
     };
     let number = |digits: &str| digits.parse::<u16>().ok().map(u64::from);
     let month = MONTHS.iter().position(|&name| name == month)? as u64;
-    let year = number(year)?.checked_sub(month / 10)?;
+    let century = if year.len() == 2 { 2000 } else { 0 };
+    let year = (century + number(year)?).checked_sub(month / 10)?;
     let days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5;
-    let hours = (days + number(day)?) * 24 + number(hour)?;
-    Some((hours * 60 + number(minute)?) * 60 + number(second)?)
+    let hours = (days + number(day)?).saturating_sub(DAYS_TO_1970) * 24 + number(hour)?;
+    let seconds = (hours * 60 + number(minute)?) * 60 + number(second)?;
+    Some(Duration::from_secs(seconds))
 }
 
 /// RFC 8288: `<target>; name=value; name="value", <target>…`. Of a repeated parameter the first
@@ -140,7 +161,11 @@ mod tests {
 
     #[test]
     fn retry_dates_count_from_the_servers_clock() {
-        let wait = |until, now| retry_after(until, now).map(|wait| wait.as_secs());
+        let wait = |until, now: Option<&str>| {
+            let response = Response::new(429, "").with_headers([("Retry-After", until)]);
+            let response = response.with_headers(now.map(|now| ("Date", now)));
+            retry_after(&response).map(|wait| wait.as_secs())
+        };
         let now = Some("Wed, 28 Feb 2024 23:59:58 GMT");
         assert_eq!(wait("7", None), Some(7));
         assert_eq!(wait("Fri, 01 Mar 2024 00:00:01 GMT", now), Some(86_403));
@@ -149,7 +174,12 @@ mod tests {
             Some(366 * 86_400)
         );
         assert_eq!(wait("Mon, 01 Jan 2024 00:00:00 GMT", now), Some(0));
-        assert_eq!(wait("Fri, 01 Mar 2024 00:00:01 GMT", None), None);
+        assert_eq!(wait("Thursday, 29-Feb-24 00:00:01 GMT", now), Some(3));
+        assert_eq!(wait("Fri Mar  1 00:00:01 2024", now), Some(86_403));
+        assert_eq!(wait("Fri, 01 Mar 2024 00:00:01 GMT", None), Some(0));
+        let example = unix_time("Sun, 06 Nov 1994 08:49:37 GMT");
+        assert_eq!(example, Some(Duration::from_secs(784_111_777)));
+        assert_eq!(wait("-1", now), None);
         assert_eq!(wait("soon", now), None);
     }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::policy::{Policy, Scope};
-use super::{Error, header};
+use super::{AddressPolicy, Error, Setting, header};
 use crate::Url;
 
 type Observer = Arc<dyn Fn(Progress<'_>) + Send + Sync>;
@@ -32,6 +32,7 @@ pub struct Options {
     pub(super) headers: Vec<(String, String)>,
     pub(super) observer: Option<Observer>,
     pub(super) cancel: Option<Arc<AtomicBool>>,
+    pub(super) setting_names: fn(Setting) -> &'static str,
     pub(super) timeout: Duration,
     pub(super) max_redirects: usize,
     pub(crate) max_response_bytes: usize,
@@ -49,6 +50,7 @@ impl Default for Options {
             headers: Vec::new(),
             observer: None,
             cancel: None,
+            setting_names: Setting::name,
             timeout: Duration::from_secs(20),
             max_redirects: 5,
             max_response_bytes: 8 << 20,
@@ -70,8 +72,13 @@ impl Options {
     /// Allows the origin of `url` by name: even if its address is not public, and whatever
     /// [`same_origin`](Self::same_origin) and [`restrict`](Self::restrict) say.
     pub fn allow_origin(mut self, url: &Url) -> Options {
-        self.policy.named.push(url.clone().without_credentials());
+        self.policy.addresses.allow(url);
         self
+    }
+
+    /// The rule for resolved addresses, for a client's resolver to keep.
+    pub fn address_policy(&self) -> AddressPolicy {
+        self.policy.addresses.clone()
     }
 
     /// Permits only the origins of the start URL and the index, and those allowed by name.
@@ -97,11 +104,7 @@ impl Options {
     /// Sends a header to the origin of the start or base URL, and to no other. It takes the place
     /// of a default header of that name.
     pub fn header(mut self, name: &str, value: &str) -> Result<Options, InvalidHeader> {
-        if !header::is_valid(name, value) {
-            return Err(InvalidHeader);
-        }
-        self.headers
-            .push((name.to_owned(), value.trim().to_owned()));
+        self.headers.push(header::checked(name, value)?);
         Ok(self)
     }
 
@@ -110,7 +113,7 @@ impl Options {
         Options { timeout, ..self }
     }
 
-    /// Redirects and meta refreshes for one resource. The default is 5.
+    /// The most redirects and meta refreshes to follow for one resource. The default is 5.
     pub fn max_redirects(self, max_redirects: usize) -> Options {
         Options {
             max_redirects,
@@ -118,7 +121,7 @@ impl Options {
         }
     }
 
-    /// The size of one response, after decompression. The default is 8 MiB.
+    /// The most bytes in one response, after decompression. The default is 8 MiB.
     pub fn max_response_bytes(self, max_response_bytes: usize) -> Options {
         Options {
             max_response_bytes,
@@ -126,7 +129,7 @@ impl Options {
         }
     }
 
-    /// The size of all that one operation loads. The default is 256 MiB.
+    /// The most bytes that one operation loads in all. The default is 256 MiB.
     pub fn max_total_bytes(self, max_total_bytes: usize) -> Options {
         Options {
             max_total_bytes,
@@ -134,7 +137,7 @@ impl Options {
         }
     }
 
-    /// The places where discovery looks for an index, at least one. The default is 12.
+    /// The most places where discovery looks for an index, at least one. The default is 12.
     pub fn max_candidates(self, count: usize) -> Options {
         Options {
             max_candidates: count.max(1),
@@ -142,7 +145,7 @@ impl Options {
         }
     }
 
-    /// The entries that one operation loads. Its result tells of the rest. The default is 1,000.
+    /// The most entries that one operation loads. Its result counts the rest. The default is 1,000.
     pub fn max_entries(self, max_entries: usize) -> Options {
         Options {
             max_entries,
@@ -150,12 +153,12 @@ impl Options {
         }
     }
 
-    /// The images that an export copies for one document. The default is 100.
+    /// The most images that an export copies for one document. The default is 100.
     pub fn max_images(self, max_images: usize) -> Options {
         Options { max_images, ..self }
     }
 
-    /// Requests in flight, at least one. The default is 3.
+    /// The most requests in flight, at least one. The default is 3.
     pub fn concurrency(self, count: usize) -> Options {
         Options {
             concurrency: count.max(1),
@@ -172,6 +175,22 @@ impl Options {
         }
     }
 
+    /// Lets messages call each setting what your program's users know it as, such as a flag or a
+    /// key in a configuration file. The default is [`Setting::name`].
+    ///
+    /// ```
+    /// use llms_txt::fetch::{Options, Setting};
+    ///
+    /// let options = Options::new().setting_names(|setting| match setting {
+    ///     Setting::Timeout => "docs.timeout",
+    ///     other => other.name(),
+    /// });
+    /// ```
+    pub fn setting_names(mut self, name_of: fn(Setting) -> &'static str) -> Options {
+        self.setting_names = name_of;
+        self
+    }
+
     /// Calls `observer` at each request and each result, on the thread that drives the machine.
     pub fn on_progress(self, observer: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Options {
         Options {
@@ -185,7 +204,7 @@ impl Options {
 impl fmt::Debug for Options {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Options")
-            .field("allowed_origins", &self.policy.named)
+            .field("addresses", &self.policy.addresses)
             .field("timeout", &self.timeout)
             .field("max_response_bytes", &self.max_response_bytes)
             .field("max_entries", &self.max_entries)
@@ -224,7 +243,7 @@ pub enum Event<'a> {
     Failed(&'a Error),
 }
 
-/// A header's name is no HTTP token, or its value holds a control character such as a line end.
+/// A header's name is not an HTTP token, or its value holds a control character such as a line end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct InvalidHeader;

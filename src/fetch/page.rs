@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Error, ErrorKind, Location, Response, header, location};
+use super::{Error, ErrorKind, Location, Response, Validators, header, location};
 use crate::html::{self, Head, Link};
 use crate::markdown::scan::{find, starts_with_ignore_case};
 use crate::markdown::sniff;
@@ -11,7 +11,11 @@ const MARKDOWN: &[&str] = &["text/markdown", "text/x-markdown"];
 
 /// The body of a successful response, at the end of its redirects.
 pub(crate) struct Page {
+    /// Where it is, as it may be shown and stored: without a secret query.
     pub(crate) location: Location,
+    /// The same with any query. It tells resources apart, and must not be shown or stored.
+    pub(crate) exact: Location,
+    pub(crate) validators: Validators,
     body: Result<String, std::string::FromUtf8Error>,
     content_type: String,
     /// There is one if the body is HTML.
@@ -48,10 +52,13 @@ impl Page {
             .unwrap_or_default()
             .to_owned();
         let header_links = response.values("link").flat_map(header::links).collect();
+        let validators = Validators::of(&response);
         response.body.shrink_to_fit();
         let body = String::from_utf8(response.body);
         let mut page = Page {
+            exact: location.clone(),
             location,
+            validators,
             body,
             content_type,
             head: None,

@@ -3,8 +3,8 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::Arc;
 
-use super::Error;
 use super::location::denied;
+use super::{Error, Setting};
 use crate::Url;
 
 /// The public origins that are permitted.
@@ -18,35 +18,85 @@ pub(super) enum Scope {
 
 #[derive(Clone, Default)]
 pub(super) struct Policy {
-    /// Origins that are allowed by name, whatever their address and the scope.
-    pub(super) named: Vec<Url>,
+    pub(super) addresses: AddressPolicy,
     pub(super) scope: Scope,
 }
 
 impl Policy {
-    pub(super) fn names(&self, url: &Url) -> bool {
-        self.named.iter().any(|origin| origin.same_origin(url))
-    }
-
     /// `own` are the URLs whose origins count as the same: the start's and the index's.
     pub(super) fn check(&self, url: &Url, own: &[Url]) -> Result<(), Error> {
         let is_own = own.iter().any(|own| own.same_origin(url));
-        let reason = match &self.scope {
-            _ if self.names(url) => return Ok(()),
-            _ if !has_public_host(url) => "is not a public address",
-            Scope::SameOrigin if !is_own => "is another origin and `same_origin` is set",
-            Scope::Where(permits) if !permits(url) => "is ruled out by `restrict`",
+        let (reason, setting) = match &self.scope {
+            _ if self.addresses.names(url) => return Ok(()),
+            _ if !has_public_host(url) => ("is not a public address", Setting::AllowOrigin),
+            Scope::SameOrigin if !is_own => ("is another origin", Setting::SameOrigin),
+            Scope::Where(permits) if !permits(url) => {
+                ("is ruled out by `restrict`", Setting::AllowOrigin)
+            }
             _ => return Ok(()),
         };
-        Err(refusal(url, reason))
+        Err(denied(format_args!("{} {reason}", url.host())).with_setting(setting))
     }
 }
 
-pub(super) fn refusal(url: &Url, reason: &str) -> Error {
-    let (host, origin) = (url.host(), url.origin());
-    denied(format_args!(
-        "{host} {reason}; `allow_origin` {origin} would permit it"
-    ))
+/// The addresses that a name may resolve to: [public](is_public) ones, and any for an origin that
+/// is [allowed by name](super::Options::allow_origin).
+///
+/// It is for a client that resolves names in a resolver of its own, which never sees the
+/// [`Request`](super::Request). The resolver can clone and keep it. The default allows no origin
+/// by name.
+///
+/// ```
+/// use llms_txt::{Url, fetch::Options};
+///
+/// let options = Options::new().allow_origin(&Url::parse("https://wiki.example.com")?);
+/// let policy = options.address_policy();
+/// let found = ["10.0.0.7".parse()?];
+/// assert!(policy.check("wiki.example.com", Some(443), found).is_ok());
+/// assert!(policy.check("wiki.example.com", Some(8443), found).is_err());
+/// assert!(policy.check("docs.example.com", Some(443), found).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct AddressPolicy {
+    allowed_origins: Arc<[Url]>,
+}
+
+impl AddressPolicy {
+    /// Fails if `host` must not be reached at one of the `addresses` that it resolved to.
+    ///
+    /// An origin is allowed for one port only, so without a `port` every address must be public.
+    /// If your resolver is not told the port, send the requests for which
+    /// [`Request::allows_private`](super::Request::allows_private) holds through a second client.
+    pub fn check(
+        &self,
+        host: &str,
+        port: Option<u16>,
+        addresses: impl IntoIterator<Item = IpAddr>,
+    ) -> Result<(), Error> {
+        let is_it = |url: &Url| url.host().eq_ignore_ascii_case(host) && Some(url.port()) == port;
+        match addresses.into_iter().find(|&address| !is_public(address)) {
+            Some(address) if !self.allowed_origins.iter().any(is_it) => {
+                let reason = format!("{host} resolves to {address}, which is not a public address");
+                Err(denied(reason).with_setting(Setting::AllowOrigin))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn allow(&mut self, url: &Url) {
+        let added = url.clone().without_secrets();
+        self.allowed_origins = self
+            .allowed_origins
+            .iter()
+            .cloned()
+            .chain([added])
+            .collect();
+    }
+
+    pub(super) fn names(&self, url: &Url) -> bool {
+        self.allowed_origins.iter().any(|it| it.same_origin(url))
+    }
 }
 
 /// Names that only a local resolver knows are refused unresolved, so that they are also refused
@@ -63,7 +113,7 @@ fn has_public_host(url: &Url) -> bool {
 
 /// Whether `address` is a unicast address on the public internet.
 ///
-/// This is the address policy. Loopback, private, link-local, shared, multicast, documentation and
+/// Loopback, private, link-local, shared, multicast, documentation and
 /// reserved ranges are not public, nor are IPv6 addresses that wrap such an IPv4 address.
 pub fn is_public(address: IpAddr) -> bool {
     match address {

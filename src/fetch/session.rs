@@ -1,55 +1,44 @@
-//! What every machine does alike: the policy, limits, redirects and retries.
+//! What every machine does alike: the policy, limits, redirects, retries and secrets.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::exchange::check_size;
+use super::job::Job;
+use super::pace::{AfterRefusal, BACKOFF, RETRIES};
+use super::queue::{Flight, Queue};
+use super::request::check_size;
 use super::{Error, ErrorKind, Event, Options, Page, Progress, Purpose, Request, Response, Step};
-use super::{Location, header, location};
+use super::{Location, Setting, Validators, header, location};
 use crate::Url;
-
-const RETRIES: u32 = 2;
-/// The wait before the first retry if the server names none. It doubles for the second.
-const BACKOFF: Duration = Duration::from_millis(500);
 
 /// Turns "load this URL" into requests, and their results into pages.
 ///
 /// A machine owns one. It calls [`Session::load`] with a tag of its choice, forwards
 /// [`Session::receive`], and before each [`Session::step`] handles all that [`Session::take`] gives.
+///
+/// No page's location, error or progress report has the query of the start URL or of a redirect.
 pub(crate) struct Session<T> {
     options: Options,
-    /// The start URL, to whose origin the secrets go, and the index's URL. Without a start URL
-    /// there are no secrets.
+    /// The start URL, to whose origin the secret headers go, and the index's URL.
     own: Vec<Url>,
-    secrets: Arc<[(String, String)]>,
+    secret_headers: Vec<(String, String)>,
+    /// The start URL's query. A session for an index has none, since it loads only published links.
+    pub(crate) secret_query: Option<String>,
     /// Whether the index is in a folder. Nothing else permits a file.
     pub(crate) in_folder: bool,
     /// For an export from a folder: the place whose directory the folder answers for.
     pub(crate) confined_to: Option<Location>,
-    waiting: VecDeque<Job<T>>,
-    in_flight: BTreeMap<u64, Job<T>>,
+    queue: Queue<T>,
     results: VecDeque<(T, Result<Page, Error>)>,
-    requests: u64,
     wanted: usize,
     finished: usize,
     bytes: usize,
     ended: SetOnDrop,
 }
 
-/// One resource on its way through redirects and retries.
-struct Job<T> {
-    tag: T,
-    location: Location,
-    purpose: Purpose,
-    hops: usize,
-    retries: u32,
-    /// If the next request is a retry: the wait, and the refusal that stands without it.
-    retry: Option<(Duration, Error)>,
-}
-
-/// Tells requests that are still in flight that their machine is gone.
+/// Tells requests that are still in flight that their results are no longer wanted.
 #[derive(Default)]
 struct SetOnDrop(Arc<AtomicBool>);
 
@@ -62,27 +51,23 @@ impl Drop for SetOnDrop {
 impl<T> Session<T> {
     /// The caller's headers and the credentials in `start` go to its origin alone.
     pub(crate) fn new(options: &Options, start: Option<&Url>, index: Option<&Url>) -> Session<T> {
-        let mut secrets = start.map_or_else(Vec::new, |_| options.headers.clone());
+        let mut headers = start.map_or_else(Vec::new, |_| options.headers.clone());
         if let Some(credentials) = start.and_then(Url::credentials)
-            && !secrets
-                .iter()
-                .any(|(name, _)| name.eq_ignore_ascii_case("authorization"))
+            && !(headers.iter()).any(|(name, _)| name.eq_ignore_ascii_case("authorization"))
         {
-            secrets.push((
-                "Authorization".into(),
-                header::basic_authorization(credentials),
-            ));
+            let value = header::basic_authorization(credentials);
+            headers.push(("Authorization".into(), value));
         }
+        let query = start.and_then(Url::query).filter(|_| index.is_none());
         Session {
             options: options.clone(),
             own: start.into_iter().chain(index).cloned().collect(),
-            secrets: secrets.into(),
+            secret_headers: headers,
+            secret_query: query.map(str::to_owned),
             in_folder: false,
             confined_to: None,
-            waiting: VecDeque::new(),
-            in_flight: BTreeMap::new(),
+            queue: Queue::new(),
             results: VecDeque::new(),
-            requests: 0,
             wanted: 0,
             finished: 0,
             bytes: 0,
@@ -94,107 +79,176 @@ impl<T> Session<T> {
         &self.options
     }
 
+    /// A session for the next stage of a workflow, with the same limits, pace and secrets. What
+    /// has not been taken yet is dropped, and its requests are cancelled.
+    pub(crate) fn retag<U>(self) -> Session<U> {
+        Session {
+            options: self.options,
+            own: self.own,
+            secret_headers: self.secret_headers,
+            secret_query: self.secret_query,
+            in_folder: self.in_folder,
+            confined_to: self.confined_to,
+            queue: self.queue.emptied(),
+            results: VecDeque::new(),
+            wanted: self.finished,
+            finished: self.finished,
+            bytes: self.bytes,
+            ended: SetOnDrop::default(),
+        }
+    }
+
     /// Asks for `location`. Exactly one result will bear `tag`.
     pub(crate) fn load(&mut self, tag: T, location: impl Into<Location>, purpose: Purpose) {
-        let location = location.into().without_credentials().without_fragment();
-        let job = Job {
-            tag,
-            location,
-            purpose,
-            hops: 0,
-            retries: 0,
-            retry: None,
-        };
-        self.wanted += 1;
-        match self.permit(&job.location) {
-            Ok(()) => self.waiting.push_back(job),
-            Err(error) => self.conclude(job, Err(error)),
+        if let Some(job) = self.admit(tag, location.into(), purpose) {
+            self.queue.push_back(job);
         }
     }
 
     /// Like [`Session::load`], but ahead of all that waits.
     pub(crate) fn load_next(&mut self, tag: T, location: impl Into<Location>, purpose: Purpose) {
-        let before = self.waiting.len();
-        self.load(tag, location, purpose);
-        self.waiting.rotate_right(self.waiting.len() - before);
+        if let Some(job) = self.admit(tag, location.into(), purpose) {
+            self.queue.push_front(job);
+        }
+    }
+
+    /// Like [`Session::load`], for a resource of which a copy is saved. If the request reaches
+    /// `saved_from` again and the copy is current, the result is [`ErrorKind::NotModified`].
+    pub(crate) fn load_if_changed(
+        &mut self,
+        tag: T,
+        location: impl Into<Location>,
+        purpose: Purpose,
+        (saved_from, validators): (Location, Validators),
+    ) {
+        if let Some(mut job) = self.admit(tag, location.into(), purpose) {
+            job.saved = Some(Box::new((saved_from, validators)));
+            self.queue.push_back(job);
+        }
     }
 
     /// The next resource that has loaded or failed.
     pub(crate) fn take(&mut self) -> Option<(T, Result<Page, Error>)> {
         if self.results.is_empty()
             && let Err(error) = self.may_go_on()
-            && let Some(job) = self.waiting.pop_front()
         {
-            self.conclude(job, Err(error));
+            self.ended.0.store(true, Ordering::Relaxed);
+            self.fail_waiting(|_| true, &error);
         }
         self.results.pop_front()
     }
 
     pub(crate) fn step(&mut self) -> Step {
-        if self.in_flight.len() < self.options.concurrency
-            && let Some(job) = self.waiting.pop_front()
+        if self.queue.in_flight() < self.options.concurrency
+            && let Some((id, flight)) = self.queue.start(self.options.timeout)
         {
-            let request = self.request(&job);
-            self.report(&job.location, Event::Requested);
-            self.in_flight.insert(request.id, job);
+            let url = flight.job.location.web();
+            let is_start = url
+                .zip(self.own.first())
+                .is_some_and(|(url, start)| url.same_origin(start));
+            let secret = self.secret_headers.iter().filter(|_| is_start).cloned();
+            let request = Request {
+                id,
+                purpose: flight.job.purpose,
+                headers: secret.chain(flight.job.conditions()).collect(),
+                delay: flight.delay,
+                postponed: Some(flight.postponed.clone()),
+                cancel: [Some(self.ended.0.clone()), self.options.cancel.clone()],
+                ..Request::bare(flight.job.location.clone(), &self.options)
+            };
+            if self.options.observer.is_some() {
+                let shown = flight.job.shown();
+                self.report(&shown, Event::Requested);
+            }
             return Step::Fetch(request);
         }
-        if self.in_flight.is_empty() {
-            Step::Done
-        } else {
-            Step::Wait
+        match self.queue.in_flight() {
+            0 => Step::Done,
+            _ => Step::Wait,
         }
     }
 
     pub(crate) fn receive(&mut self, id: u64, result: Result<Response, Error>) {
-        let Some(mut job) = self.in_flight.remove(&id) else {
+        let is_served = result.as_ref().is_ok_and(|response| response.status != 429);
+        let Some(flight) = self.queue.end(id, is_served) else {
             return;
         };
-        let result = match (result, job.retry.take()) {
-            (Err(error), Some((_, refusal))) if error.kind() == ErrorKind::Cancelled => {
-                Err(refusal)
+        match result {
+            Ok(response) if is_served => {
+                let mut job = flight.job;
+                job.retry = None;
+                match self.advance(&mut job, response).transpose() {
+                    Some(result) => self.conclude(job, result),
+                    None => self.queue.push_front(job),
+                }
             }
-            (result, _) => result.and_then(|response| self.advance(&mut job, response)),
-        };
-        match result.transpose() {
-            Some(result) => self.conclude(job, result),
-            None => self.waiting.push_front(job),
+            Ok(response) => self.refused(flight, header::retry_after(&response)),
+            Err(error) if error.kind() == ErrorKind::Cancelled => self.given_back(flight, error),
+            Err(error) => self.conclude(flight.job, Err(error)),
         }
     }
 
-    fn request(&mut self, job: &Job<T>) -> Request {
-        self.requests += 1;
-        let is_start = self
-            .own
-            .first()
-            .is_some_and(|start| job.location.web().is_some_and(|url| start.same_origin(url)));
-        Request {
-            id: self.requests,
-            location: job.location.clone(),
-            purpose: job.purpose,
-            headers: if is_start {
-                self.secrets.clone()
-            } else {
-                Arc::default()
-            },
-            max_bytes: self.options.max_response_bytes,
-            timeout: self.options.timeout,
-            delay: job.retry.as_ref().map(|(delay, _)| *delay),
-            allows_private: job
-                .location
-                .web()
-                .is_some_and(|url| self.options.policy.names(url)),
-            cancel: [Some(self.ended.0.clone()), self.options.cancel.clone()],
+    /// A job for `location`, unless the policy denies it.
+    fn admit(&mut self, tag: T, location: Location, purpose: Purpose) -> Option<Job<T>> {
+        let job = Job::new(tag, location, purpose, self.secret_query.as_deref());
+        self.wanted += 1;
+        if let Err(error) = self.permit(&job.location) {
+            self.conclude(job, Err(error));
+            return None;
+        }
+        Some(job)
+    }
+
+    /// Handles status 429. `asked` is the wait that the server asks for.
+    fn refused(&mut self, flight: Flight<T>, asked: Option<Duration>) {
+        let next = self.queue.slow_down(&flight, asked, self.options.timeout);
+        let (mut job, error) = (flight.job, self.refusal(429, asked));
+        if next == AfterRefusal::Retry {
+            // It goes last, so that the others show whether the server still serves.
+            job.retry = Some((Duration::ZERO, error));
+            return self.queue.push_back(job);
+        }
+        let url = job.location.as_url().clone();
+        self.conclude(job, Err(error.clone()));
+        if next == AfterRefusal::FailAll {
+            let error = error.and("as were the requests before it");
+            self.fail_waiting(|job| job.location.as_url().same_origin(&url), &error);
+        }
+    }
+
+    /// The error for a busy server's `status`.
+    fn refusal(&self, status: u16, asked: Option<Duration>) -> Error {
+        match asked.filter(|&wait| wait > self.options.timeout) {
+            Some(wait) => Error::from_status(status)
+                .and(format_args!(
+                    "asking for a wait of {} s",
+                    wait.as_secs_f64()
+                ))
+                .with_setting(Setting::Timeout),
+            None => Error::from_status(status),
+        }
+    }
+
+    /// Handles a request that the driver or the fetcher has answered as cancelled.
+    fn given_back(&mut self, mut flight: Flight<T>, cancelled: Error) {
+        if let Err(error) = self.may_go_on() {
+            return self.conclude(flight.job, Err(error));
+        }
+        if flight.is_postponed() {
+            return self.queue.push_front(flight.job);
+        }
+        self.queue.can_wait &= flight.delay.is_none();
+        match flight.job.retry.take() {
+            Some((_, refusal)) => self.conclude(flight.job, Err(refusal)),
+            None if flight.delay.is_some() => self.queue.push_front(flight.job),
+            None => self.conclude(flight.job, Err(cancelled)),
         }
     }
 
     /// The page, or `None` if `job` needs another request.
     fn advance(&mut self, job: &mut Job<T>, mut response: Response) -> Result<Option<Page>, Error> {
-        if let Some(url) = response
-            .final_url
-            .take()
-            .filter(|url| url.identity() != job.location.identity())
-        {
+        let final_url = response.final_url.take();
+        if let Some(url) = final_url.filter(|url| url.identity() != job.location.identity()) {
             let target = Location::from(url);
             if job.location.is_file() && target.is_file() {
                 // The folder served a twin. No link leads there, so there is none to resolve.
@@ -208,60 +262,47 @@ impl<T> Session<T> {
         {
             return self.redirect(job, target, None).map(|()| None);
         }
-        if matches!(status, 429 | 503) && job.retries < RETRIES {
-            let asked = response.values("retry-after").next();
-            let asked =
-                asked.and_then(|value| header::retry_after(value, response.values("date").next()));
-            let delay = asked.unwrap_or((BACKOFF * (1 << job.retries)).min(self.options.timeout));
-            if delay <= self.options.timeout {
-                job.retries += 1;
-                job.retry = Some((delay, Error::from_status(status)));
-                return Ok(None);
-            }
+        if status == 304 && job.conditions().next().is_some() {
+            return Err(ErrorKind::NotModified.into());
         }
-        if !(200..300).contains(&status) {
+        if status == 503 {
+            let (asked, timeout) = (header::retry_after(&response), self.options.timeout);
+            let delay = asked.unwrap_or((BACKOFF * (1 << job.retries)).min(timeout));
+            let error = self.refusal(status, asked);
+            if job.retries == RETRIES || delay > timeout {
+                return Err(error);
+            }
+            job.retries += 1;
+            job.retry = Some((delay, error));
+            return Ok(None);
+        }
+        if !matches!(status, 200 | 201 | 203 | 207..300) {
             return Err(Error::from_status(status));
         }
+        let length = response.body.len();
         check_size(
-            response.body.len(),
+            length,
             self.options.max_response_bytes,
-            "max_response_bytes",
+            Setting::MaxResponseBytes,
         )?;
         if job.purpose != Purpose::Existence {
-            self.bytes = self.bytes.saturating_add(response.body.len());
+            self.bytes = self.bytes.saturating_add(length);
         }
         self.check_total()?;
-        let page = Page::new(job.location.clone(), response);
-        match page.refresh() {
-            Some(target) => self
+        let mut page = Page::new(job.location.clone(), response);
+        if let Some(target) = page.refresh() {
+            return self
                 .redirect(job, target, Some(&page.base()))
-                .map(|()| None),
-            None => Ok(Some(page)),
+                .map(|()| None);
         }
+        if job.secret_query().is_some() {
+            page.location = job.shown();
+        }
+        Ok(Some(page))
     }
 
-    /// Moves `job` to `target`. If that is refused, the job names the place that was refused.
-    fn redirect(
-        &self,
-        job: &mut Job<T>,
-        target: &str,
-        base: Option<&Location>,
-    ) -> Result<(), Error> {
-        let unsafe_redirect = |detail| Error::new(ErrorKind::UnsafeRedirect, detail);
-        let url = location::resolve(Some(base.unwrap_or(&job.location)), target);
-        let url = url.map_err(|error| unsafe_redirect(format!("to {error}")))?;
-        let from = std::mem::replace(&mut job.location, url.without_fragment());
-        job.hops += 1;
-        if job.hops > self.options.max_redirects {
-            let detail = format!("over {}", self.options.max_redirects);
-            return Err(Error::new(ErrorKind::TooManyRedirects, detail));
-        }
-        if let (Location::Web(from), Location::Web(to)) = (&from, &job.location)
-            && from.is_https()
-            && !to.is_https()
-        {
-            return Err(unsafe_redirect(format!("from https to http, by {from}")));
-        }
+    fn redirect(&self, job: &mut Job<T>, to: &str, base: Option<&Location>) -> Result<(), Error> {
+        job.redirect(to, base, self.options.max_redirects)?;
         self.permit(&job.location)
     }
 
@@ -278,37 +319,46 @@ impl<T> Session<T> {
     }
 
     fn may_go_on(&self) -> Result<(), Error> {
-        if self
-            .options
-            .cancel
-            .as_ref()
-            .is_some_and(|flag| flag.load(Ordering::Relaxed))
-        {
-            return Err(ErrorKind::Cancelled.into());
+        match &self.options.cancel {
+            Some(flag) if flag.load(Ordering::Relaxed) => Err(ErrorKind::Cancelled.into()),
+            _ => self.check_total(),
         }
-        self.check_total()
     }
 
     fn check_total(&self) -> Result<(), Error> {
-        check_size(self.bytes, self.options.max_total_bytes, "max_total_bytes")
+        check_size(
+            self.bytes,
+            self.options.max_total_bytes,
+            Setting::MaxTotalBytes,
+        )
+    }
+
+    fn fail_waiting(&mut self, fails: impl Fn(&Job<T>) -> bool, error: &Error) {
+        for job in self.queue.remove(fails) {
+            self.conclude(job, Err(error.clone()));
+        }
     }
 
     fn conclude(&mut self, job: Job<T>, result: Result<Page, Error>) {
-        let result = result.map_err(|error| error.at(&job.location));
+        let result = result.map_err(|error| {
+            let error = error.at(&job.shown()).worded_for(&self.options);
+            job.secret_query()
+                .into_iter()
+                .fold(error, Error::without_query)
+        });
         self.finished += 1;
-        let event = result
-            .as_ref()
-            .map_or_else(Event::Failed, |page| Event::Loaded { bytes: page.len() });
-        self.report(&job.location, event);
+        match &result {
+            Ok(page) => self.report(&page.location, Event::Loaded { bytes: page.len() }),
+            Err(error) => self.report(&job.shown(), Event::Failed(error)),
+        }
         self.results.push_back((job.tag, result));
     }
 
     fn report(&self, location: &Location, event: Event<'_>) {
         if let Some(observer) = &self.options.observer {
-            let location = &location.to_string();
             observer(Progress {
                 event,
-                location,
+                location: &location.to_string(),
                 finished: self.finished,
                 total: self.wanted,
             });

@@ -158,6 +158,14 @@ impl Url {
         self.path_start > 0
     }
 
+    /// This URL without the parts that may hold a secret: its credentials, query and fragment.
+    #[must_use]
+    pub fn without_secrets(mut self) -> Url {
+        self.text.truncate(self.path_end);
+        self.query_end = self.path_end;
+        self.without_credentials()
+    }
+
     pub(crate) fn is_https(&self) -> bool {
         self.text.starts_with("https")
     }
@@ -232,10 +240,15 @@ impl fmt::Display for Url {
     }
 }
 
-/// Leaves out credentials, since debug output ends up in logs.
+/// Leaves out credentials and the query, since debug output ends up in logs.
 impl fmt::Debug for Url {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Url({}{})", self.prefix(), &self.text[self.host_start..])
+        let (start, end) = (
+            &self.text[self.host_start..self.path_end],
+            &self.text[self.query_end..],
+        );
+        let query = self.query().map_or("", |_| "?…");
+        write!(f, "Url({}{start}{query}{end})", self.prefix())
     }
 }
 

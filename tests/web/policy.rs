@@ -200,7 +200,7 @@ fn secrets_go_only_to_the_start_origin() {
             assert_eq!(header(&request, "accept"), ["*/*"]);
         } else {
             assert!(secrets.is_empty());
-            assert!(header(&request, "accept")[0].starts_with("text/markdown"));
+            assert!(header(&request, "accept")[0].starts_with("text/"));
         }
         assert!(header(&request, "user-agent")[0].starts_with("llms-txt/"));
     }

@@ -4,7 +4,7 @@ use llms_txt::collection::{self, Export, FORMAT_VERSION, Item, OnCollision};
 
 use crate::args::{Args, Command, Flag};
 use crate::failure::{Failure, Outcome, printable, say};
-use crate::online::{self, Source, ctx, explain, report_entries, report_over_limit};
+use crate::online::{self, Source, ctx, report_entries, report_over_limit};
 use crate::output;
 
 const ON_COLLISION: Flag = Flag::valued(
@@ -61,7 +61,7 @@ fn export(args: &Args) -> Outcome {
     let context = snapshot.context();
     report_entries(&context.warnings, &context.failures);
     for error in snapshot.missing_images() {
-        say(explain(format_args!("image not copied: {error}")));
+        say(format_args!("image not copied: {error}"));
     }
     let folder = snapshot.write(&args.operands[1], on_collision);
     let folder = folder.map_err(|error| Failure::Failed(error.to_string()))?;

@@ -1,6 +1,5 @@
 //! Findings as text, JSON or GitHub annotations.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::str::FromStr;
@@ -11,7 +10,6 @@ use llms_txt::write::JsonString;
 
 use crate::failure::printable;
 use crate::input::Input;
-use crate::online::explain;
 
 /// Of one rule in one file, text shows so many findings.
 const MOST_ALIKE: usize = 10;
@@ -126,17 +124,9 @@ pub fn totals(reports: &[Report]) -> Option<String> {
     ))
 }
 
-/// The link check names the library's settings, and the command has flags for them.
-fn message(found: &Diagnostic) -> Cow<'_, str> {
-    match found.code() {
-        Code::BrokenLink | Code::UnverifiedLink => explain(found.message()).into(),
-        _ => found.message().into(),
-    }
-}
-
 fn json(out: &mut dyn Write, before: &str, file: &File<'_>, found: &Diagnostic) -> io::Result<()> {
     let (line, column) = file.place(found.span().start);
-    let message = message(found);
+    let message = found.message();
     let [name, message] = [file.name, &message].map(JsonString::from);
     let (code, severity) = (found.code(), found.severity());
     write!(
@@ -173,7 +163,7 @@ fn github(out: &mut dyn Write, file: &File<'_>, found: &Diagnostic) -> io::Resul
         out,
         "::{level} file={name},line={line},{extent},title={}::{}",
         found.code(),
-        data(&message(found))
+        data(found.message())
     )
 }
 
@@ -194,7 +184,7 @@ fn text(out: &mut dyn Write, file: &File<'_>, all: &[Diagnostic], style: Style) 
         };
         let (line, column) = file.place(found.span().start);
         let (severity, code, message) =
-            (found.severity(), found.code(), printable(&message(found)));
+            (found.severity(), found.code(), printable(found.message()));
         let [before, within, after] = excerpt(file, line - 1, found);
         writeln!(
             out,

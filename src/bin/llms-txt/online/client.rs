@@ -7,7 +7,7 @@ use llms_txt::discover::{Discovered, Discovery, Index, Method, Sought};
 use llms_txt::fetch::{self, Folder, Machine, Options};
 
 use super::curl::Curl;
-use super::{explain, flags, messages, progress};
+use super::{flags, messages, progress};
 use crate::args::Args;
 use crate::failure::{Failure, Outcome, say};
 
@@ -93,13 +93,13 @@ pub fn require_index(found: Discovered) -> Outcome<Index> {
         if let [only] = &error.attempts[..]
             && only.sought == Sought::Index(Method::Direct)
         {
-            return Failure::Failed(explain(only));
+            return Failure::Failed(only.to_string());
         }
         say("no llms.txt found; tried:");
         error
             .attempts
             .iter()
-            .for_each(|attempt| say(explain(format_args!("  {attempt}"))));
+            .for_each(|attempt| say(format_args!("  {attempt}")));
         Failure::Reported
     })
 }

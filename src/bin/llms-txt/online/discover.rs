@@ -7,7 +7,6 @@ use llms_txt::discover::{Discovered, Discovery, Index, Method};
 use llms_txt::write::JsonString;
 
 use super::client::{Client, require_index};
-use super::explain;
 use super::source::require_url;
 use crate::args::{Args, Command, Flag};
 use crate::failure::{Failure, Outcome};
@@ -63,7 +62,7 @@ fn json(out: &mut dyn Write, found: &Discovered) -> io::Result<()> {
     write!(out, "  \"attempts\": [")?;
     for (number, attempt) in found.attempts.iter().enumerate() {
         let sought = attempt.sought.name();
-        let error = attempt.error.as_ref().map(explain);
+        let error = attempt.error.as_ref().map(ToString::to_string);
         let [url, sought, error] =
             [Some(attempt.url.as_str()), Some(sought), error.as_deref()].map(JsonString::from);
         let comma = if number == 0 { "" } else { "," };

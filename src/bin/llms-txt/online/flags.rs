@@ -6,7 +6,7 @@ use llms_txt::Url;
 use llms_txt::fetch::Options;
 
 use super::curl::is_localhost;
-use super::progress;
+use super::{messages, progress};
 use crate::args::{Args, Flag};
 use crate::failure::{Failure, Outcome};
 
@@ -69,7 +69,9 @@ pub const SIZE_FLAGS: &[Flag] = &[MAX_RESPONSE_BYTES, MAX_TOTAL_BYTES, MAX_ENTRI
 
 /// `start` is the URL that the user gave, if any.
 pub fn options(args: &Args, start: Option<&Url>) -> Outcome<Options> {
-    let mut options = Options::new().concurrency(args.get(&N_WORKERS)?.unwrap_or(8));
+    let mut options = Options::new()
+        .setting_names(messages::flag_for)
+        .concurrency(args.get(&N_WORKERS)?.unwrap_or(8));
     let base = base_url(args)?;
     // Whoever types an address means it. A name that merely resolves to one is not allowed so.
     let typed = start

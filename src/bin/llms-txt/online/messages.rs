@@ -1,36 +1,39 @@
 //! What the library reports, in the command's words.
 
-use std::fmt::Display;
-
 use llms_txt::discover::{Discovered, Sought};
 use llms_txt::expand::{self, Warning};
-use llms_txt::fetch::{Error, ErrorKind};
+use llms_txt::fetch::{Error, ErrorKind, Setting};
 
-use super::flags::{FLAGS, MAX_ENTRIES};
+use super::flags::MAX_ENTRIES;
 use crate::args::Args;
 use crate::failure::{Failure, Outcome, say};
 
-/// A message of the library, with the flag for each setting that it names.
-pub fn explain(message: impl Display) -> String {
-    let names = FLAGS
-        .iter()
-        .map(|flag| flag.name)
-        .chain(["depth", "max-images"]);
-    let message = message
-        .to_string()
-        .replace("no base URL", "no base URL; give --base-url or --local");
-    names.fold(message, |message, name| {
-        message.replace(
-            &format!("`{}`", name.replace('-', "_")),
-            &format!("--{name}"),
-        )
-    })
+/// The flag that sets `setting`, for the library's messages to name.
+pub fn flag_for(setting: Setting) -> &'static str {
+    match setting {
+        Setting::Timeout => "--timeout",
+        Setting::MaxResponseBytes => "--max-response-bytes",
+        Setting::MaxTotalBytes => "--max-total-bytes",
+        Setting::MaxImages => "--max-images",
+        Setting::AllowOrigin => "--allow-origin",
+        Setting::SameOrigin => "--same-origin",
+        Setting::BaseUrl => "--base-url or --local",
+        other => other.name(),
+    }
 }
 
 /// Lists the warnings, and the entries that gave no document.
 pub fn report_entries(warnings: &[Warning], failures: &[expand::Failure]) {
-    warnings.iter().map(explain).for_each(say);
-    failures.iter().map(explain).for_each(say);
+    for warning in warnings {
+        match warning {
+            Warning::DepthReached(listing) => say(format_args!(
+                "{}: a nested index, not followed; raise --depth for its entries",
+                listing.link
+            )),
+            other => say(other),
+        }
+    }
+    failures.iter().for_each(say);
 }
 
 /// Says that `count` entries were not loaded. That is a failure unless the user set the limit.
@@ -56,8 +59,6 @@ pub fn report_passed_over(found: &Discovered) {
         )
     });
     if let Some(attempt) = unknown.filter(|_| found.index.is_some()) {
-        say(explain(format_args!(
-            "passed over a more specific place: {attempt}"
-        )));
+        say(format_args!("passed over a more specific place: {attempt}"));
     }
 }

@@ -12,5 +12,5 @@ mod progress;
 mod source;
 
 pub use flags::{FLAGS, SIZE_FLAGS, options};
-pub use messages::{explain, report_entries, report_over_limit};
+pub use messages::{report_entries, report_over_limit};
 pub use source::{Source, is_folder, read, read_from, report_changes};

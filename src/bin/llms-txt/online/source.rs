@@ -8,7 +8,7 @@ use llms_txt::fetch::{Download, Downloaded, Folder, Options};
 use llms_txt::{Url, collection};
 
 use super::client::{Client, local_folder, require_index};
-use super::{explain, flags};
+use super::flags;
 use crate::args::Args;
 use crate::failure::{Failure, Outcome, say};
 use crate::input::Input;
@@ -47,13 +47,14 @@ pub fn read_from(args: &Args, source: &OsStr) -> Outcome<(Input, Option<Url>)> {
 fn download(client: &Client, start: Url) -> Outcome<(Input, Option<Url>)> {
     let (url, doc) = if start.path().ends_with(".txt") {
         let text = client.run(Download::new(&start, &client.options))?;
-        let Downloaded { url, text, .. } = text.map_err(|error| Failure::Failed(explain(error)))?;
+        let Downloaded { url, text, .. } =
+            text.map_err(|error| Failure::Failed(error.to_string()))?;
         let doc = llms_txt::parse_lenient(text).map_err(|error| Failure::about(&url, error))?;
         (url, doc)
     } else {
         let index = require_index(client.look_up(&start)?)?;
         (
-            index.url().cloned().unwrap_or(start.without_credentials()),
+            index.url().cloned().unwrap_or(start.without_secrets()),
             index.document().clone(),
         )
     };

@@ -139,8 +139,5 @@ fn wait<T>(request: &Request, start: Instant, done: &Receiver<T>) -> Result<T, E
 
 fn timed_out(request: &Request) -> Error {
     let seconds = request.timeout().as_secs_f64();
-    Error::new(
-        ErrorKind::TimedOut,
-        format_args!("after {seconds} s; `timeout` raises the limit"),
-    )
+    Error::new(ErrorKind::TimedOut, format_args!("after {seconds} s"))
 }

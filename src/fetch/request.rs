@@ -1,4 +1,4 @@
-//! One HTTP exchange: what a fetcher is given and what it returns.
+//! What a fetcher is given.
 
 use std::fmt;
 use std::io::Read;
@@ -7,22 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::{Error, ErrorKind, Location, Options, policy};
+use super::{AddressPolicy, Error, ErrorKind, InvalidHeader, Location, Options, Setting, header};
 use crate::Url;
-
-/// A blocking HTTP client. Closures that take a `&Request` are fetchers too.
-///
-/// The [module's page](super#writing-a-fetcher) says what a fetcher must do.
-pub trait Fetch {
-    /// Makes one GET request, and follows no redirect. An error status is a [`Response`].
-    fn fetch(&self, request: &Request) -> Result<Response, Error>;
-}
-
-impl<F: Fn(&Request) -> Result<Response, Error>> Fetch for F {
-    fn fetch(&self, request: &Request) -> Result<Response, Error> {
-        self(request)
-    }
-}
 
 /// What a request is for. It sets `Accept`, and which files a folder serves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,8 +23,10 @@ pub(crate) enum Purpose {
 }
 
 impl Purpose {
-    pub(super) fn accept(self) -> &'static str {
+    pub(super) fn accept(self, url: &Url) -> &'static str {
         match self {
+            // Some servers answer any request for Markdown with their home page's.
+            Purpose::Text if url.path().ends_with(".txt") => "text/plain, */*;q=0.8",
             Purpose::Page => "text/html, */*;q=0.8",
             Purpose::Text | Purpose::Existence => {
                 "text/markdown, text/plain;q=0.9, text/html;q=0.8, */*;q=0.7"
@@ -54,18 +42,20 @@ pub struct Request {
     pub(super) id: u64,
     pub(super) location: Location,
     pub(super) purpose: Purpose,
-    pub(super) headers: Arc<[(String, String)]>,
+    pub(super) headers: Vec<(String, String)>,
     pub(super) max_bytes: usize,
     pub(super) timeout: Duration,
     pub(super) delay: Option<Duration>,
-    pub(super) allows_private: bool,
+    pub(super) addresses: AddressPolicy,
+    pub(super) postponed: Option<Arc<AtomicBool>>,
     /// The machine's flag, which is set when it ends, and the caller's.
     pub(super) cancel: [Option<Arc<AtomicBool>>; 2],
 }
 
 impl Request {
-    /// A request for the text at `url`, with the headers and limits of `options`, to test a
-    /// fetcher with. Only a machine applies the policy to the URL itself.
+    /// A request for testing a fetcher: for the text at `url`, with the headers and limits of
+    /// `options`. The policy is not applied to the URL, and the headers go wherever it points. So to
+    /// change a machine's request, use [`with_header`](Self::with_header) and do not make a new one.
     ///
     /// ```
     /// use llms_txt::Url;
@@ -81,17 +71,45 @@ impl Request {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn new(url: &Url, options: &Options) -> Request {
+        let url = url.clone().without_credentials().without_fragment();
+        Request {
+            headers: options.headers.clone(),
+            ..Request::bare(url.into(), options)
+        }
+    }
+
+    /// A request with the limits of `options`, but not its headers.
+    pub(super) fn bare(location: Location, options: &Options) -> Request {
         Request {
             id: 0,
-            location: url.clone().without_credentials().without_fragment().into(),
+            location,
             purpose: Purpose::Text,
-            headers: options.headers.as_slice().into(),
+            headers: Vec::new(),
             max_bytes: options.max_response_bytes,
             timeout: options.timeout,
             delay: None,
-            allows_private: options.policy.names(url),
+            addresses: options.address_policy(),
+            postponed: None,
             cancel: [None, options.cancel.clone()],
         }
+    }
+
+    /// This request with one more header, which replaces any other of that name. The header goes
+    /// with this request only, and not with a redirect that follows from it.
+    ///
+    /// ```
+    /// use llms_txt::fetch::{Error, Fetch, Request, Response};
+    ///
+    /// fn revalidate(client: &impl Fetch, request: &Request, etag: &str) -> Result<Response, Error> {
+    ///     client.fetch(&request.clone().with_header("If-None-Match", etag)?)
+    /// }
+    /// ```
+    pub fn with_header(mut self, name: &str, value: &str) -> Result<Request, InvalidHeader> {
+        let added = header::checked(name, value)?;
+        self.headers
+            .retain(|(other, _)| !other.eq_ignore_ascii_case(name));
+        self.headers.push(added);
+        Ok(self)
     }
 
     /// The number under which the machine takes the result.
@@ -112,12 +130,13 @@ impl Request {
     pub fn headers(&self) -> impl Iterator<Item = (&str, &str)> {
         let given = || self.headers.iter().map(|(name, value)| (&**name, &**value));
         let agent = concat!("llms-txt/", env!("CARGO_PKG_VERSION"));
-        [("Accept", self.purpose.accept()), ("User-Agent", agent)]
-            .into_iter()
-            .filter(move |(default, _)| {
-                !given().any(|(name, _)| name.eq_ignore_ascii_case(default))
-            })
-            .chain(given())
+        [
+            ("Accept", self.purpose.accept(self.url())),
+            ("User-Agent", agent),
+        ]
+        .into_iter()
+        .filter(move |(default, _)| !given().any(|(name, _)| name.eq_ignore_ascii_case(default)))
+        .chain(given())
     }
 
     /// The most bytes that the body may have, after decompression.
@@ -125,20 +144,30 @@ impl Request {
         self.max_bytes
     }
 
-    /// The time for the whole exchange, up to the body's last byte.
+    /// The time for the whole request, up to the body's last byte.
     pub fn timeout(&self) -> Duration {
         self.timeout
     }
 
-    /// For a retry, how long the driver waits before it calls the fetcher. A driver that cannot
-    /// wait answers with [`ErrorKind::Cancelled`], and the server's refusal stands.
+    /// How long the driver waits before it calls the fetcher, because the server is busy. A driver
+    /// that cannot wait answers with [`ErrorKind::Cancelled`], and refused requests then fail.
     pub fn delay(&self) -> Option<Duration> {
         self.delay
     }
 
     /// Whether the origin is allowed by name, so that its address need not be public.
     pub fn allows_private(&self) -> bool {
-        self.allows_private
+        self.addresses.names(self.url())
+    }
+
+    /// Whether the origin has answered another request with 429 since this one was handed out.
+    ///
+    /// A driver that has not sent it yet should answer with [`ErrorKind::Cancelled`]. The machine
+    /// then asks again when the origin's pause is over.
+    pub fn is_postponed(&self) -> bool {
+        self.postponed
+            .iter()
+            .any(|flag| flag.load(Ordering::Relaxed))
     }
 
     /// Whether the result is no longer wanted.
@@ -155,21 +184,16 @@ impl Request {
         &self,
         addresses: impl IntoIterator<Item = IpAddr>,
     ) -> Result<(), Error> {
-        match addresses
-            .into_iter()
-            .find(|&address| !policy::is_public(address))
-        {
-            Some(address) if !self.allows_private => {
-                let reason = format!("resolves to {address}, which is not a public address");
-                Err(policy::refusal(self.url(), &reason))
-            }
-            _ => Ok(()),
+        if self.allows_private() {
+            return Ok(());
         }
+        let checked = self.addresses.check(self.url().host(), None, addresses);
+        checked.map_err(|error| error.at(&self.url().clone().without_secrets()))
     }
 
     /// Fails if a body of `length` bytes is past [`max_bytes`](Self::max_bytes).
     pub fn check_size(&self, length: usize) -> Result<(), Error> {
-        check_size(length, self.max_bytes, "max_response_bytes")
+        check_size(length, self.max_bytes, Setting::MaxResponseBytes)
     }
 
     /// Reads a body, and gives up as soon as it is past [`max_bytes`](Self::max_bytes).
@@ -183,97 +207,21 @@ impl Request {
     }
 }
 
-pub(super) fn check_size(length: usize, limit: usize, setting: &str) -> Result<(), Error> {
+pub(super) fn check_size(length: usize, limit: usize, setting: Setting) -> Result<(), Error> {
     if length > limit {
-        let detail = format!("over {limit} bytes; `{setting}` raises the limit");
-        return Err(Error::new(ErrorKind::TooLarge, detail));
+        let detail = format!("over {limit} bytes");
+        return Err(Error::new(ErrorKind::TooLarge, detail).with_setting(setting));
     }
     Ok(())
 }
 
-/// Leaves out the headers, which may be secret.
+/// Leaves out the headers and the query, which may be secret.
 impl fmt::Debug for Request {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut request = f.debug_struct("Request");
         request
             .field("id", &self.id)
             .field("url", self.url())
-            .finish_non_exhaustive()
-    }
-}
-
-/// What a server answered, whatever the status.
-#[derive(Clone)]
-#[must_use]
-pub struct Response {
-    pub(super) status: u16,
-    pub(super) headers: Vec<(String, String)>,
-    pub(super) body: Vec<u8>,
-    pub(super) final_url: Option<Url>,
-}
-
-impl Response {
-    /// A response without headers. The body is decompressed, but not decoded.
-    pub fn new(status: u16, body: impl Into<Vec<u8>>) -> Response {
-        Response {
-            status,
-            headers: Vec::new(),
-            body: body.into(),
-            final_url: None,
-        }
-    }
-
-    /// Adds headers. A name may repeat, and a value that is not UTF-8 is left out.
-    pub fn with_headers<N: AsRef<str>, V: AsRef<[u8]>>(
-        mut self,
-        headers: impl IntoIterator<Item = (N, V)>,
-    ) -> Response {
-        self.headers
-            .extend(headers.into_iter().filter_map(|(name, value)| {
-                let value = str::from_utf8(value.as_ref()).ok()?;
-                Some((name.as_ref().to_ascii_lowercase(), value.trim().to_owned()))
-            }));
-        self
-    }
-
-    /// For a client that cannot help following redirects, such as a browser: where it ended.
-    /// If the policy denies that URL, the body is discarded.
-    pub fn with_final_url(self, url: Url) -> Response {
-        Response {
-            final_url: Some(url),
-            ..self
-        }
-    }
-
-    /// The HTTP status.
-    pub fn status(&self) -> u16 {
-        self.status
-    }
-
-    /// The headers in order, with their names in lower case.
-    pub fn headers(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.headers.iter().map(|(name, value)| (&**name, &**value))
-    }
-
-    /// The body.
-    pub fn body(&self) -> &[u8] {
-        &self.body
-    }
-
-    /// The values of the header `name`, which is given in lower case.
-    pub(super) fn values(&self, name: &'static str) -> impl Iterator<Item = &str> {
-        let named = self.headers.iter().filter(move |header| header.0 == name);
-        named.map(|header| header.1.as_str())
-    }
-}
-
-/// Leaves out the headers, which may hold cookies.
-impl fmt::Debug for Response {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut response = f.debug_struct("Response");
-        response
-            .field("status", &self.status)
-            .field("bytes", &self.body.len())
             .finish_non_exhaustive()
     }
 }
