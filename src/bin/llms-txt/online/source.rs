@@ -11,7 +11,7 @@ use super::client::{Client, local_folder, require_index};
 use super::flags;
 use crate::args::Args;
 use crate::failure::{Failure, Outcome, say};
-use crate::input::Input;
+use crate::input::{Input, note_read};
 
 /// An index in its place, and the means to follow its links.
 pub struct Source {
@@ -113,7 +113,7 @@ impl Source {
             Some(url) => folder = folder.at(url),
             None => self.index = self.index.in_folder(),
         }
-        self.client.folder = Some(folder);
+        self.client.folder = Some(folder.on_read(note_read));
         self
     }
 }
