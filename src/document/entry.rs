@@ -1,6 +1,7 @@
 //! The view of one entry.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use super::store::{Entry, Heading};
@@ -11,7 +12,7 @@ use crate::markdown::line::Line;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EntryForm {
-    /// A list item with an inline link: `- [name](url): notes`.
+    /// A list item with a link: `- [name](url): notes`.
     Item,
     /// A line that starts with a link and has no bullet.
     Line,
@@ -111,7 +112,7 @@ impl<'a> FileEntry<'a> {
         self.doc.span(self.record.name)
     }
 
-    /// The span of the URL.
+    /// The span of the URL. For a reference link it lies in the definition, outside the entry.
     pub fn url_span(self) -> Range<usize> {
         self.doc.span(self.record.url)
     }
@@ -130,6 +131,11 @@ impl<'a> FileEntry<'a> {
     /// The span of the heading's text.
     pub fn heading_span(self) -> Option<Range<usize>> {
         Some(self.doc.span(self.subheading()?.name))
+    }
+
+    /// Whether its link is `[name][label]`, `[name][]` or `[name]`.
+    pub(crate) fn is_reference(self) -> bool {
+        !self.link_span().contains(&self.url_span().start)
     }
 
     /// Whether there is surely no label, no bracket in the name, and no link in the notes.
@@ -157,5 +163,20 @@ impl fmt::Debug for FileEntry<'_> {
             .field("url", &self.url())
             .field("notes", &self.notes())
             .finish_non_exhaustive()
+    }
+}
+
+/// Entries are equal if their names, URLs and notes are, wherever and however they are written.
+impl PartialEq for FileEntry<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.name(), self.url(), self.notes()) == (other.name(), other.url(), other.notes())
+    }
+}
+
+impl Eq for FileEntry<'_> {}
+
+impl Hash for FileEntry<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.name(), self.url(), self.notes()).hash(state);
     }
 }

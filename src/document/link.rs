@@ -4,9 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::LlmsTxt;
-use crate::markdown::blocks::Blocks;
 use crate::markdown::decode::{Syntax, decode};
-use crate::markdown::inline::{LinkKind, Links};
+use crate::markdown::inline::LinkKind;
 use crate::markdown::space::trim;
 
 /// A link anywhere in an [`LlmsTxt`], from [`LlmsTxt::links`].
@@ -45,21 +44,20 @@ impl<'a> Link<'a> {
         self.span.clone()
     }
 
-    /// The span of the URL.
+    /// The span of the URL. For a reference link it lies in the definition.
     pub fn url_span(&self) -> Range<usize> {
         self.url_span.clone()
     }
 }
 
 pub(super) fn all(doc: &LlmsTxt) -> Vec<Link<'_>> {
-    let text = doc.body();
     let mut links = Vec::with_capacity(doc.entries().len());
     let mut entries = doc.entries().peekable();
-    for paragraph in Blocks::new(text, doc.store.body.start as usize).paragraphs() {
-        let mut from = paragraph.line.content;
+    for paragraph in doc.blocks().filter(|block| block.has_inlines()) {
+        let mut from = paragraph.content;
         while let Some(entry) = entries.next_if(|entry| entry.span().start < paragraph.end) {
             let span = entry.link_span();
-            add_inline(&mut links, text, from.min(span.start)..span.start);
+            add_inline(&mut links, doc, from.min(span.start)..span.start);
             from = span.end;
             let (name, url) = (entry.name().into(), entry.url().into());
             links.push(Link {
@@ -70,14 +68,17 @@ pub(super) fn all(doc: &LlmsTxt) -> Vec<Link<'_>> {
                 url_span: entry.url_span(),
             });
         }
-        add_inline(&mut links, text, from.min(paragraph.end)..paragraph.end);
+        add_inline(&mut links, doc, from.min(paragraph.end)..paragraph.end);
     }
     links
 }
 
-fn add_inline<'a>(links: &mut Vec<Link<'a>>, text: &'a str, range: Range<usize>) {
-    for found in
-        Links::new(text, range).filter(|it| it.kind != LinkKind::Image && !it.url.is_empty())
+fn add_inline<'a>(links: &mut Vec<Link<'a>>, doc: &'a LlmsTxt, range: Range<usize>) {
+    let text = doc.source();
+    for found in doc
+        .inlines(range)
+        .links()
+        .filter(|it| it.kind != LinkKind::Image && !it.url.is_empty())
     {
         // An autolink in the name of a link is part of that name.
         while links

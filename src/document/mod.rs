@@ -2,16 +2,20 @@
 
 mod entry;
 mod foreign;
+mod heading;
 pub(crate) mod label;
+mod layout;
 mod link;
 mod section;
 pub(crate) mod store;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 pub use entry::{EntryForm, FileEntry};
 pub(crate) use foreign::Foreign;
+pub(crate) use heading::Heading;
 pub use link::Link;
 pub use section::Section;
 
@@ -109,8 +113,9 @@ impl LlmsTxt {
             .map(|record| FileEntry::new(self, record))
     }
 
-    /// Every link outside code and comments, in file order: the entries, and the `[name](url)` and
-    /// `<url>` in prose and notes. Images are left out. Each call reads the source again.
+    /// Every link outside code and comments, in file order: the entries, and the `[name](url)`,
+    /// `[name][label]` and `<url>` in prose and notes. Images are left out.
+    /// Each call reads the source again.
     pub fn links(&self) -> impl Iterator<Item = Link<'_>> {
         link::all(self).into_iter()
     }
@@ -155,11 +160,6 @@ impl LlmsTxt {
             && sections(self).eq(sections(other))
             && entries(self).eq(entries(other))
     }
-
-    /// The source up to the end of the part that can hold structure.
-    pub(crate) fn body(&self) -> &str {
-        &self.source[..self.store.body.end as usize]
-    }
 }
 
 impl fmt::Debug for LlmsTxt {
@@ -181,3 +181,23 @@ impl PartialEq for LlmsTxt {
 }
 
 impl Eq for LlmsTxt {}
+
+impl Hash for LlmsTxt {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.source.hash(state);
+    }
+}
+
+/// Writes the [`source`](LlmsTxt::source), so the output parses to an equal document.
+impl fmt::Display for LlmsTxt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.source)
+    }
+}
+
+/// Gives back the [`source`](LlmsTxt::source) without copying it.
+impl From<LlmsTxt> for String {
+    fn from(doc: LlmsTxt) -> String {
+        doc.source
+    }
+}

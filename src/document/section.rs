@@ -1,11 +1,12 @@
 //! The view of one section.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use super::store::Heading;
 use super::{FileEntry, LlmsTxt};
-use crate::markdown::blocks::Blocks;
+use crate::markdown::block::Blocks;
 use crate::markdown::line::Kind;
 use crate::markdown::space::{trim, trim_end};
 
@@ -31,7 +32,7 @@ impl<'a> Section<'a> {
         (self.heading().level > 0).then(|| self.doc.span(self.heading().name))
     }
 
-    /// Whether this is exactly `## Optional`.
+    /// Whether this is an H2 whose text is exactly `Optional`.
     pub fn is_optional(self) -> bool {
         self.heading().level == 2 && self.name() == Some("Optional")
     }
@@ -51,7 +52,7 @@ impl<'a> Section<'a> {
     }
 
     /// The Markdown before, between and after the entries, each stretch trimmed and as written.
-    /// A stretch of nothing but subheadings, rules and comments is left out.
+    /// A stretch of nothing but subheadings, rules, comments and link definitions is left out.
     ///
     /// ```
     /// let doc = llms_txt::parse("# T\n## Docs\nStart here.\n- [A](a.md)\n### More\n- [B](b.md)\n")?;
@@ -99,6 +100,11 @@ impl<'a> Section<'a> {
         start..trim_end(&self.doc.source, start..end as usize)
     }
 
+    /// Its heading, unless it is the section without a name.
+    pub(crate) fn header(self) -> Option<super::Heading<'a>> {
+        (self.heading().level > 0).then(|| super::Heading::new(self.doc, self.heading()))
+    }
+
     pub(crate) fn heading(self) -> &'a Heading {
         &self.doc.store.sections[self.index]
     }
@@ -109,19 +115,17 @@ impl<'a> Section<'a> {
 }
 
 fn has_prose(text: &str, from: usize) -> bool {
-    let is_structure = |kind| {
-        matches!(
-            kind,
-            Kind::Blank | Kind::Rule | Kind::Comment | Kind::Heading { level: 3.., .. }
-        )
-    };
-    let mut blocks = Blocks::new(text, from);
-    while let Some(block) = blocks.next_if(is_structure) {
-        if block.line.kind == Kind::Unclosed {
-            return true;
+    // The stretch is trimmed, so indentation says nothing about code here.
+    let mut blocks = Blocks::index(text, from, text.len());
+    while let Some(block) = blocks.start() {
+        match block.kind {
+            _ if block.is_quoted => return true,
+            Kind::Heading { level: 3.., .. } => _ = blocks.complete(block),
+            Kind::Blank | Kind::Rule | Kind::Comment | Kind::Definition => {}
+            _ => return true,
         }
     }
-    blocks.at < text.len()
+    false
 }
 
 impl fmt::Debug for Section<'_> {
@@ -131,5 +135,23 @@ impl fmt::Debug for Section<'_> {
             .field("prose", &self.prose().collect::<Vec<_>>())
             .field("entries", &self.entries().collect::<Vec<_>>())
             .finish()
+    }
+}
+
+/// Sections are equal if their names, prose and entries are, and both or neither are optional.
+impl PartialEq for Section<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.name(), self.is_optional()) == (other.name(), other.is_optional())
+            && self.entries().eq(other.entries())
+            && self.prose().eq(other.prose())
+    }
+}
+
+impl Eq for Section<'_> {}
+
+impl Hash for Section<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.name(), self.entries().len()).hash(state);
+        self.entries().for_each(|entry| entry.hash(state));
     }
 }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::EntryForm;
-use crate::markdown::decode::{Syntax, decode_into};
+use crate::markdown::decode::{Syntax, decode_into, may_differ};
+use crate::markdown::definition::Definitions;
 
 /// A byte range. The size limit keeps offsets far below 2³¹.
 #[derive(Clone, Copy, Default)]
@@ -52,14 +53,8 @@ pub(crate) struct Rewritten {
 impl Rewritten {
     /// Decodes `range` of `source`, and keeps the result if it differs.
     #[inline(never)]
-    pub(crate) fn decode(
-        &mut self,
-        source: &str,
-        range: Range<usize>,
-        syntax: Syntax,
-        mut next: impl FnMut(usize) -> usize,
-    ) -> Text {
-        if next(range.start) >= range.end {
+    pub(crate) fn decode(&mut self, source: &str, range: Range<usize>, syntax: Syntax) -> Text {
+        if !may_differ(&source[range.clone()]) {
             return Text::verbatim(range);
         }
         let start = self.buffer.len();
@@ -68,13 +63,7 @@ impl Rewritten {
             let more = growth(start, range.start, source.len()).max(rest / 32);
             self.buffer.reserve_exact(more.min(rest).max(range.len()));
         }
-        match decode_into(
-            &mut self.buffer,
-            &source[..range.end],
-            range.start,
-            syntax,
-            next,
-        ) {
+        match decode_into(&mut self.buffer, &source[range.clone()], syntax) {
             true => self.keep(range, start),
             false => Text::verbatim(range),
         }
@@ -168,5 +157,6 @@ pub(crate) struct Store {
     pub(crate) sections: Vec<Heading>,
     pub(crate) subheadings: Vec<Heading>,
     pub(crate) entries: Vec<Entry>,
+    pub(crate) definitions: Definitions,
     pub(crate) rewritten: Rewritten,
 }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::links::{self, Form, Target};
-use super::prose::{self, Piece};
-use crate::markdown::scan::{self, find, starts_with_ignore_case};
+use crate::markdown::block::{Block, Blocks};
+use crate::markdown::line::Kind;
+use crate::markdown::scan::{self, find, line_end, next_line, starts_with_ignore_case};
 
 const DATA_IMAGE: &str = "data:image/";
 
@@ -33,13 +34,26 @@ pub(super) fn clean(text: String) -> String {
         out.push_str(&text[copied..span.start.max(copied)]);
         copied = copied.max(span.end);
     };
-    prose::walk(&text, last, |piece| match piece {
-        Piece::Comment(lines) => cut(lines),
-        Piece::Text(paragraph) if has_images && text[paragraph.clone()].contains(DATA_IMAGE) => {
-            images(&text, paragraph).into_iter().for_each(&mut cut);
+    // Where the current line starts, if it has held only comments so far.
+    let mut comments = None;
+    for block in Blocks::page(&text) {
+        let starts_line = block.start == 0 || text.as_bytes()[block.start - 1] == b'\n';
+        if block.kind == Kind::Comment {
+            comments = if starts_line {
+                Some(block.start)
+            } else {
+                comments
+            };
+            let rest = text[block.end..].trim_start_matches([' ', '\t']);
+            if let Some(start) = comments.filter(|_| rest.is_empty() || rest.starts_with('\n')) {
+                cut(start..next_line(text.as_bytes(), line_end(text.as_bytes(), block.end)));
+            }
+        } else if block.start > last {
+            break;
+        } else if has_images && text[block.content..block.end].contains(DATA_IMAGE) {
+            images(&text, block).into_iter().for_each(&mut cut);
         }
-        _ => {}
-    });
+    }
     if copied == 0 {
         return text;
     }
@@ -64,9 +78,9 @@ pub(super) fn positions(text: &str, wanted: u8) -> impl Iterator<Item = usize> {
     std::iter::successors(next(0), move |at| next(at + 1))
 }
 
-/// What to cut for the embedded images of a paragraph, in order.
-fn images(text: &str, paragraph: Range<usize>) -> Vec<Range<usize>> {
-    let mut targets = links::targets(text, paragraph);
+/// What to cut for the embedded images of a block, in order.
+fn images(text: &str, block: Block) -> Vec<Range<usize>> {
+    let mut targets = links::targets(text, block);
     targets.retain(is_embedded_image);
     targets.sort_by_key(|target| target.span.start);
     let mut spans: Vec<Range<usize>> = Vec::new();

@@ -7,8 +7,8 @@ use std::io;
 use std::str::FromStr;
 
 use super::clean::positions;
-use super::prose::{self, Piece};
 use super::{Context, Document, tags};
+use crate::markdown::block::open_fence;
 use crate::markdown::scan::find;
 
 /// How a [`Context`] is written. Each format ends in a line feed.
@@ -290,20 +290,7 @@ impl Blocks<'_, '_> {
             return Ok(());
         }
         self.line(text)?;
-        let mut open = None;
-        prose::walk(text, text.len(), |piece| {
-            if let Piece::OpenFence(fence) = piece {
-                open = Some(fence);
-            }
-        });
-        let Some(fence) = open else { return Ok(()) };
-        let before = text[..fence.start].rsplit('\n').next().unwrap_or_default();
-        writeln!(
-            self.f,
-            "{}{}",
-            " ".repeat(before.chars().count()),
-            &text[fence]
-        )
+        open_fence(text).map_or(Ok(()), |fence| self.line(fence))
     }
 }
 

@@ -3,15 +3,14 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::prose::{self, Piece};
 use crate::escape;
 use crate::html::token::{Token, Tokens};
-use crate::markdown::code_span::CodeSpans;
-use crate::markdown::decode::{Syntax, after_backslash, decode};
+use crate::markdown::block::{Block, Blocks};
+use crate::markdown::decode::{Syntax, decode};
+use crate::markdown::definition;
 use crate::markdown::entity;
-use crate::markdown::inline::{LinkKind, Links};
-use crate::markdown::scan::{find, line_end, next_line};
-use crate::markdown::tag::{Comments, start_tag_end};
+use crate::markdown::inline::{Inline, Inlines, LinkKind};
+use crate::markdown::line::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
@@ -93,11 +92,8 @@ pub(super) fn rewrite(
 /// Visits the targets outside code, in the order of their URLs, of which no two overlap.
 pub(crate) fn visit<'a>(text: &'a str, mut visit: impl FnMut(Target<'a>)) {
     let mut end = 0;
-    prose::walk(text, text.len(), |piece| {
-        let Piece::Text(paragraph) = piece else {
-            return;
-        };
-        let mut targets = targets(text, paragraph);
+    for block in Blocks::page(text) {
+        let mut targets = targets(text, block);
         targets.sort_by_key(|target| target.url_span.start);
         for target in targets {
             if target.url_span.start >= end {
@@ -105,7 +101,7 @@ pub(crate) fn visit<'a>(text: &'a str, mut visit: impl FnMut(Target<'a>)) {
                 visit(target);
             }
         }
-    });
+    }
 }
 
 /// Appends the percent-encoded `url` as a target of this form must spell it.
@@ -123,83 +119,33 @@ fn push_url(out: &mut String, url: &str, form: Form) {
     }
 }
 
-/// The targets in one paragraph, in no particular order.
-pub(super) fn targets(text: &str, paragraph: Range<usize>) -> Vec<Target<'_>> {
-    let text = &text[..paragraph.end];
-    let mut targets = Vec::new();
-    let mut at = paragraph.start;
-    while let Some(definition) = definition(text, at) {
-        at = next_line(text.as_bytes(), definition.span.end).min(text.len());
-        targets.push(definition);
-    }
-    for link in Links::new(text, at..text.len()) {
-        let form = match link.kind {
-            LinkKind::Inline => Form::Link,
-            LinkKind::Image => Form::Image,
-            LinkKind::Auto => continue,
-        };
-        // `f[0](a, b)` in prose is no link to any reader.
-        if link.flaw.is_none() && !link.url.is_empty() {
-            targets.push(markdown_target(text, form, link.span, link.url));
-        }
-    }
-    add_tags(&mut targets, text, at);
-    targets
-}
-
-fn markdown_target(
-    text: &str,
-    form: Form,
-    span: Range<usize>,
-    url_span: Range<usize>,
-) -> Target<'_> {
-    Target {
+/// The targets in one block, in no particular order.
+pub(super) fn targets(text: &str, block: Block) -> Vec<Target<'_>> {
+    let target = |form, span, url_span: Range<usize>| Target {
         form,
         url: decode(&text[url_span.clone()], Syntax::Url),
         span,
         url_span,
-    }
-}
-
-/// The line at `at`, if it is `[label]: url` and perhaps a title. `[^1]:` starts a footnote.
-fn definition(text: &str, at: usize) -> Option<Target<'_>> {
-    let end = line_end(text.as_bytes(), at);
-    let (label, rest) = text
-        .get(at..end)?
-        .trim_start()
-        .strip_prefix('[')?
-        .split_once(']')?;
-    let rest = rest
-        .strip_prefix(':')
-        .filter(|_| !label.starts_with('^'))?
-        .trim();
-    let (url, title) = match rest.strip_prefix('<') {
-        Some(rest) => rest.split_once('>')?,
-        None => rest.split_once([' ', '\t']).unwrap_or((rest, "")),
     };
-    let title = title.trim_start();
-    let is_whole = !url.is_empty() && (title.is_empty() || title.starts_with(['"', '\'', '(']));
-    is_whole.then(|| markdown_target(text, Form::Definition, at..end, span_in(text, url)))
-}
-
-fn add_tags<'a>(targets: &mut Vec<Target<'a>>, text: &'a str, mut at: usize) {
-    let bytes = text.as_bytes();
-    let (mut code_spans, mut comments) = (CodeSpans::default(), Comments::default());
-    loop {
-        at = find(bytes, at, |byte| {
-            (byte == b'<') | (byte == b'`') | (byte == b'\\')
-        });
-        at = match bytes[at..] {
-            [] => return,
-            [b'\\', ..] => after_backslash(bytes, at),
-            [b'`', ..] => code_spans.skip(bytes, at),
-            [b'<', b'!', b'-', b'-', ..] => comments.end(text, at).unwrap_or(at + 1),
-            _ => start_tag_end(bytes, at).map_or(at + 1, |end| {
-                targets.extend(tag_target(text, at..end));
-                end
-            }),
-        };
+    let content = block.content..block.end;
+    if block.kind == Kind::Definition {
+        let found = definition::read(text, content.start);
+        return Vec::from_iter(found.map(|it| target(Form::Definition, content, it.url)));
     }
+    if !block.has_inlines() {
+        return Vec::new();
+    }
+    let targets = Inlines::new(text, content).filter_map(|inline| match inline {
+        // `f[0](a, b)` in prose is no link to any reader.
+        Inline::Link(link) if link.flaw.is_none() && !link.url.is_empty() => match link.kind {
+            LinkKind::Inline => Some(target(Form::Link, link.span, link.url)),
+            LinkKind::Image => Some(target(Form::Image, link.span, link.url)),
+            LinkKind::Auto | LinkKind::Reference => None,
+        },
+        Inline::Tag(span) => tag_target(text, span),
+        _ => None,
+    });
+    targets.collect()
 }
 
 fn tag_target(text: &str, span: Range<usize>) -> Option<Target<'_>> {

@@ -8,7 +8,6 @@ pub(crate) mod links;
 mod loader;
 mod machine;
 mod plan;
-mod prose;
 mod source_code;
 mod tags;
 

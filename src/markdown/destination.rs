@@ -17,16 +17,7 @@ pub(crate) struct Destination {
 
 /// Reads from the `(` at `open` as CommonMark does.
 pub(crate) fn strict(bytes: &[u8], open: usize) -> Option<Destination> {
-    let start = skip_blanks(bytes, open + 1);
-    let (url, after) = if byte_at(bytes, start) == b'<' {
-        let close = unescaped(bytes, start + 1, |b| {
-            (b == b'>') | (b == b'<') | is_line_end(b)
-        });
-        (byte_at(bytes, close) == b'>').then_some((start + 1..close, close + 1))?
-    } else {
-        let end = balanced(bytes, start, |byte| (byte <= b' ') | (byte == 0x7F))?;
-        (start..end, end)
-    };
+    let (url, after) = url(bytes, skip_blanks(bytes, open + 1))?;
     let mut close = skip_blanks(bytes, after);
     if close > after
         && let Some(end) = title_end(bytes, close)
@@ -37,6 +28,18 @@ pub(crate) fn strict(bytes: &[u8], open: usize) -> Option<Destination> {
         url,
         end: close + 1,
     })
+}
+
+/// Reads `url` or `<url>`. Gives the span of the URL, and the position after it and any `>`.
+pub(super) fn url(bytes: &[u8], start: usize) -> Option<(Range<usize>, usize)> {
+    if byte_at(bytes, start) == b'<' {
+        let close = unescaped(bytes, start + 1, |b| {
+            (b == b'>') | (b == b'<') | is_line_end(b)
+        });
+        return (byte_at(bytes, close) == b'>').then_some((start + 1..close, close + 1));
+    }
+    let end = balanced(bytes, start, |byte| (byte <= b' ') | (byte == 0x7F))?;
+    Some((start..end, end))
 }
 
 /// Reads a URL with spaces in it, up to the matching `)` on the same line.
@@ -81,7 +84,7 @@ fn balanced(bytes: &[u8], from: usize, stop: impl Fn(u8) -> bool) -> Option<usiz
     }
 }
 
-fn title_end(bytes: &[u8], at: usize) -> Option<usize> {
+pub(super) fn title_end(bytes: &[u8], at: usize) -> Option<usize> {
     let (opener, closer) = match byte_at(bytes, at) {
         b'(' => (b'(', b')'),
         quote @ (b'"' | b'\'') => (quote, quote),
@@ -93,7 +96,7 @@ fn title_end(bytes: &[u8], at: usize) -> Option<usize> {
 
 /// The first `wanted` byte that no backslash escapes.
 #[inline(always)]
-fn unescaped(bytes: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> usize {
+pub(super) fn unescaped(bytes: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> usize {
     let mut at = from;
     loop {
         at = find(bytes, at, |byte| wanted(byte) | (byte == b'\\'));

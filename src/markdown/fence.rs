@@ -1,76 +1,69 @@
-//! Where fenced code ends.
+//! Where fenced code ends that stands in no quote or list item.
 
-use super::line::Line;
 use super::scan::{byte_at, find, is_line_end, line_end, skip};
-use super::space::skip_space;
+use super::space::{skip_indentation, skip_space};
 
 /// Finds the closing fences of one text, asked in rising order.
 #[derive(Default)]
 pub(super) struct Fences {
-    /// For each sort of fence, once a search has failed: the closers that no later one outgrows,
-    /// as (end, length). Without it, unclosed fences of falling length would each search to the end.
-    remaining: [Option<Vec<(usize, usize)>>; 4],
+    /// For backticks and for tildes, once a search has failed: the end and length of each closing
+    /// fence that has no longer one after it. Without this, unclosed fences of falling length would
+    /// each search to the end.
+    remaining: [Option<Vec<(usize, usize)>>; 2],
 }
 
 impl Fences {
-    /// The end of the line that closes the fence `opener`, if one does.
-    ///
-    /// It has at least as many of the same character, and nothing else. Under a fence at the
-    /// margin it is indented by less than four columns.
-    pub(super) fn end(&mut self, text: &str, opener: &Line) -> Option<usize> {
-        self.end_from(text, opener, line_end(text.as_bytes(), opener.content))
-    }
-
-    /// Like [`end`](Self::end), among the lines after `from`.
-    pub(super) fn end_from(&mut self, text: &str, opener: &Line, from: usize) -> Option<usize> {
-        let bytes = text.as_bytes();
-        let marker = bytes[opener.content];
-        let length = skip(bytes, opener.content, |byte| byte == marker) - opener.content;
-        let at_margin = opener.content == opener.mark && opener.indent(text) < 2;
-
-        let remaining =
-            &mut self.remaining[usize::from(marker == b'~') * 2 + usize::from(at_margin)];
+    /// The end of the line that closes the fence at `at`, if one does. That line is indented by
+    /// less than four columns more than `margin`.
+    pub(super) fn end(&mut self, text: &str, at: usize, margin: usize) -> Option<usize> {
+        let (fence, from) = (run(text, at), line_end(text.as_bytes(), at));
+        let remaining = &mut self.remaining[usize::from(fence.starts_with('~'))];
         if let Some(remaining) = remaining {
             let longest = remaining.get(remaining.partition_point(|&(end, _)| end <= from));
-            longest.filter(|&&(_, longest)| longest >= length)?;
+            longest.filter(|&&(_, longest)| longest >= fence.len())?;
         }
-        let closers = || closers(text, from, marker, at_margin);
-        let found = closers().find(|&(_, closer)| closer >= length);
-        if found.is_none() {
-            let remaining = remaining.insert(Vec::new());
-            for closer in closers() {
-                while remaining.pop_if(|earlier| earlier.1 <= closer.1).is_some() {}
-                remaining.push(closer);
+        let (mut seen, mut end) = (Vec::new(), from);
+        while let Some(closer) = next_closer(text, end, &fence[..3], margin) {
+            if closer.1 >= fence.len() {
+                return Some(closer.0);
             }
+            while seen.pop_if(|(_, length)| *length <= closer.1).is_some() {}
+            seen.push(closer);
+            end = closer.0;
         }
-        found.map(|(end, _)| end)
+        *remaining = Some(seen);
+        None
     }
 }
 
-/// The end and length of each run of `marker` that has a line after `from` to itself.
-fn closers(
-    text: &str,
-    from: usize,
-    marker: u8,
-    at_margin: bool,
-) -> impl Iterator<Item = (usize, usize)> {
-    let bytes = text.as_bytes();
-    let mut at = from;
-    std::iter::from_fn(move || {
-        loop {
-            let run = find(bytes, at, |byte| byte == marker);
-            bytes.get(run)?;
-            at = skip(bytes, run, |byte| byte == marker);
-            let end = skip_space(text, at);
-            if at - run < 3 || !is_line_end(byte_at(bytes, end)) {
-                continue;
-            }
-            let before = text[..run].trim_end_matches([' ', '\t']);
-            let indentation = &text[before.len()..run];
-            let is_deep = indentation.len() > 3 || indentation.contains('\t');
-            if before.ends_with(['\n', '\r']) && !(at_margin && is_deep) {
-                return Some((end, at - run));
-            }
+/// The end and length of the next fence that has a line to itself and starts with `shortest`.
+fn next_closer(text: &str, mut at: usize, shortest: &str, margin: usize) -> Option<(usize, usize)> {
+    let (bytes, marker) = (text.as_bytes(), shortest.as_bytes()[0]);
+    loop {
+        at = find(bytes, at, |byte| byte == marker);
+        bytes.get(at)?;
+        let length = run(text, at).len();
+        if let Some(end) = closer_end(text, at, shortest)
+            && let before = text[..at].trim_end_matches([' ', '\t'])
+            && before.ends_with(['\n', '\r'])
+            && skip_indentation(text, before.len(), 0).1 < margin + 4
+        {
+            return Some((end, length));
         }
-    })
+        at += length;
+    }
+}
+
+/// The run of backticks or tildes at `at`.
+pub(super) fn run(text: &str, at: usize) -> &str {
+    let bytes = text.as_bytes();
+    &text[at..skip(bytes, at, |byte| byte == bytes[at])]
+}
+
+/// The end of the line, if from `at` on it is only `fence` or a longer run of its character.
+pub(super) fn closer_end(text: &str, at: usize, fence: &str) -> Option<usize> {
+    let end = text[at..]
+        .starts_with(fence)
+        .then(|| skip_space(text, at + run(text, at).len()))?;
+    is_line_end(byte_at(text.as_bytes(), end)).then_some(end)
 }

@@ -1,9 +1,10 @@
-//! The inline links, images and autolinks of a paragraph.
+//! The one reader of inline Markdown: the links, code spans and HTML tags of a paragraph.
 
 use std::ops::Range;
 
 use super::code_span::CodeSpans;
 use super::decode::after_backslash;
+use super::definition::{self, Definitions};
 use super::destination::{self, Destination};
 use super::scan::{byte_at, find};
 use super::tag::{Comments, autolink_end, start_tag_end};
@@ -15,7 +16,9 @@ const DEEPEST_BRACKETS: usize = 32;
 pub(crate) enum LinkKind {
     /// `[name](url)`
     Inline,
-    /// `![name](url)`
+    /// `[name][label]`, `[name][]` or `[name]`. Its URL stands in the label's definition.
+    Reference,
+    /// `![name](url)`, or an image by reference.
     Image,
     /// `<url>`
     Auto,
@@ -26,7 +29,7 @@ pub(crate) enum LinkKind {
 pub(crate) enum Flaw {
     SpaceInUrl,
     StrayBracket,
-    /// `[name] (url)`, which only an entry may be, so [`Links`] never gives it.
+    /// `[name] (url)`, which only an entry may be, so [`Inlines`] never gives it.
     SpaceBeforeUrl,
 }
 
@@ -45,16 +48,31 @@ fn is_bracket_or_backslash(byte: u8) -> bool {
     byte.wrapping_sub(b'[') <= b']' - b'['
 }
 
-/// What [`Links::next_found`] meets.
-pub(crate) enum Found {
+pub(crate) enum Inline {
     Link(InlineLink),
     /// A `](` that ends no link, from the `[` that it closes, if any, to after the `(`.
     Broken(Range<usize>),
+    /// A code span, with its backticks.
+    Code(Range<usize>),
+    /// An HTML start tag.
+    Tag(Range<usize>),
 }
 
-/// Iterates over the links outside code spans, in the order of their ends: an image comes before
-/// the link around it.
-pub(crate) struct Links<'a> {
+impl Inline {
+    pub(crate) fn span(&self) -> Range<usize> {
+        match self {
+            Inline::Link(InlineLink { span, .. })
+            | Inline::Broken(span)
+            | Inline::Code(span)
+            | Inline::Tag(span) => span.clone(),
+        }
+    }
+}
+
+/// Iterates over the inlines of a paragraph in the order of their ends, so what stands in the name
+/// of a link comes before that link.
+pub(crate) struct Inlines<'a> {
+    definitions: &'a Definitions,
     text: &'a str,
     at: usize,
     /// A ring of the open `[` and `![`.
@@ -69,10 +87,11 @@ pub(crate) struct Links<'a> {
     comments: Comments,
 }
 
-impl<'a> Links<'a> {
+impl<'a> Inlines<'a> {
     /// Reads `paragraph`, which holds no blank line.
     pub(crate) fn new(text: &'a str, paragraph: Range<usize>) -> Self {
-        Links {
+        Inlines {
+            definitions: Definitions::NONE,
             text: &text[..paragraph.end],
             at: paragraph.start,
             open: [0; DEEPEST_BRACKETS],
@@ -85,36 +104,29 @@ impl<'a> Links<'a> {
         }
     }
 
-    /// The next link, or the next attempt at one.
-    pub(crate) fn next_found(&mut self) -> Option<Found> {
-        let bytes = self.text.as_bytes();
-        loop {
-            let from = self.at;
-            let at = find(bytes, from, |b| {
-                is_bracket_or_backslash(b) | (b == b'`') | (b == b'<')
-            });
-            self.at = at + 1;
-            let mut found = None;
-            match *bytes.get(at)? {
-                b'\\' => self.at = after_backslash(bytes, at),
-                b'`' => self.at = self.code_spans.skip(bytes, at),
-                b'[' => self.push(at - usize::from(at > from && bytes[at - 1] == b'!')),
-                b']' => {
-                    let start = if self.depth > 0 {
-                        self.open[self.top]
-                    } else {
-                        at
-                    };
-                    let broken =
-                        (byte_at(bytes, at + 1) == b'(').then_some(Found::Broken(start..at + 2));
-                    found = self.close(at).map(Found::Link).or(broken);
-                }
-                _ => found = self.angle(at).map(Found::Link),
-            }
-            if found.is_some() {
-                return found;
-            }
+    /// Also reads the reference links that have one of these definitions.
+    pub(crate) fn with(mut self, definitions: &'a Definitions) -> Self {
+        self.definitions = definitions;
+        self
+    }
+
+    /// The links, images and autolinks alone.
+    pub(crate) fn links(self) -> impl Iterator<Item = InlineLink> {
+        self.filter_map(|inline| match inline {
+            Inline::Link(link) => Some(link),
+            _ => None,
+        })
+    }
+
+    /// What stands in no link's name, in file order. A broken link is left out.
+    pub(crate) fn outermost(self) -> Vec<Inline> {
+        let mut all: Vec<Inline> = Vec::new();
+        for inline in self.filter(|it| !matches!(it, Inline::Broken(_))) {
+            let start = inline.span().start;
+            while all.pop_if(|inner| inner.span().start > start).is_some() {}
+            all.push(inline);
         }
+        all
     }
 
     fn push(&mut self, opener: usize) {
@@ -141,16 +153,24 @@ impl<'a> Links<'a> {
         if !is_image && start < self.last_link_end {
             return None;
         }
-        let destination = (byte_at(bytes, bracket + 1) == b'(').then(|| {
-            destination::strict(bytes, bracket + 1).or_else(|| {
-                // Inside other brackets, a guess could cost the real link around it.
-                flaw = flaw.or(Some(Flaw::SpaceInUrl));
-                (self.depth == 0).then(|| destination::spaced(self.text, bracket + 1))?
-            })
-        });
+        let name = start + 1 + usize::from(is_image)..bracket;
+        let has_parenthesis = byte_at(bytes, bracket + 1) == b'(';
+        let mut kind = LinkKind::Inline;
+        let mut destination = has_parenthesis
+            .then(|| destination::strict(bytes, bracket + 1))
+            .flatten();
+        if destination.is_none() && flaw.is_none() && !self.definitions.is_empty() {
+            destination = self.reference(name.clone());
+            kind = destination.as_ref().map_or(kind, |_| LinkKind::Reference);
+        }
+        // Inside other brackets, a guess could cost the real link around it.
+        if destination.is_none() && has_parenthesis && self.depth == 0 {
+            flaw = flaw.or(Some(Flaw::SpaceInUrl));
+            destination = destination::spaced(self.text, bracket + 1);
+        }
         // A guess must not swallow the start of a real link.
         let is_clear = |it: &Destination| flaw.is_none() || !bytes[bracket..it.end].contains(&b'[');
-        let Some(destination) = destination.flatten().filter(is_clear) else {
+        let Some(destination) = destination.filter(is_clear) else {
             self.unused = Some(self.unused.map_or(start, |unused| unused.min(start)));
             return None;
         };
@@ -160,39 +180,107 @@ impl<'a> Links<'a> {
             self.last_link_end = destination.end;
         }
         Some(InlineLink {
-            kind: if is_image {
-                LinkKind::Image
-            } else {
-                LinkKind::Inline
-            },
+            kind: if is_image { LinkKind::Image } else { kind },
             flaw,
             span: start..destination.end,
-            name: start + 1 + usize::from(is_image)..bracket,
+            name,
             url: destination.url,
         })
     }
 
-    /// Steps over what the `<` at `at` opens, and gives it if it is an autolink.
-    fn angle(&mut self, at: usize) -> Option<InlineLink> {
+    /// Looks up the label that follows `name`, or `name` itself if none does.
+    fn reference(&self, name: Range<usize>) -> Option<Destination> {
         let bytes = self.text.as_bytes();
-        if let Some(end) = autolink_end(bytes, at) {
-            self.at = end;
-            let url = at + 1..end - 1;
-            let kind = LinkKind::Auto;
-            return Some(InlineLink {
-                kind,
-                flaw: None,
-                span: at..end,
-                name: url.clone(),
-                url,
-            });
-        }
-        let end = match bytes[at..].starts_with(b"<!--") {
-            true => self.comments.end(self.text, at),
-            false => start_tag_end(bytes, at),
+        let (label, end) = match definition::label(bytes, name.end + 1) {
+            Some(label) if !label.is_empty() => (label.clone(), label.end + 1),
+            empty => (
+                definition::label(bytes, name.start - 1).filter(|own| *own == name)?,
+                empty.map_or(name.end, |empty| empty.end) + 1,
+            ),
         };
-        self.at = end.unwrap_or(self.at);
-        None
+        let url = self.definitions.url(&self.text[label])?;
+        Some(Destination { url, end })
+    }
+
+    /// Steps over the autolink, comment or tag that the `<` at `at` opens, if any.
+    fn angle(&mut self, at: usize) -> Option<Inline> {
+        let bytes = self.text.as_bytes();
+        if bytes[at..].starts_with(b"<!--") {
+            self.at = self.comments.end(self.text, at)?;
+            return None;
+        }
+        let Some(end) = autolink_end(bytes, at) else {
+            self.at = start_tag_end(bytes, at)?;
+            return Some(Inline::Tag(at..self.at));
+        };
+        self.at = end;
+        Some(Inline::Link(InlineLink {
+            kind: LinkKind::Auto,
+            flaw: None,
+            span: at..end,
+            name: at + 1..end - 1,
+            url: at + 1..end - 1,
+        }))
+    }
+}
+
+impl Iterator for Inlines<'_> {
+    type Item = Inline;
+
+    fn next(&mut self) -> Option<Inline> {
+        let bytes = self.text.as_bytes();
+        loop {
+            let from = self.at;
+            let at = find(bytes, from, |b| {
+                is_bracket_or_backslash(b) | (b == b'`') | (b == b'<')
+            });
+            self.at = at + 1;
+            let mut found = None;
+            match *bytes.get(at)? {
+                b'\\' => self.at = after_backslash(bytes, at),
+                b'`' => {
+                    let span = self.code_spans.end(bytes, at);
+                    self.at = span.unwrap_or_else(|end| end);
+                    found = span.ok().map(|end| Inline::Code(at..end));
+                }
+                b'[' => self.push(at - usize::from(at > from && bytes[at - 1] == b'!')),
+                b']' => {
+                    let start = if self.depth > 0 {
+                        self.open[self.top]
+                    } else {
+                        at
+                    };
+                    let broken =
+                        (byte_at(bytes, at + 1) == b'(').then_some(Inline::Broken(start..at + 2));
+                    found = self.close(at).map(Inline::Link).or(broken);
+                }
+                _ => found = self.angle(at),
+            }
+            if found.is_some() {
+                return found;
+            }
+        }
+    }
+}
+
+pub(crate) enum Found {
+    Link(InlineLink),
+    Broken(Range<usize>),
+}
+
+pub(crate) struct Links<'a>(Inlines<'a>);
+
+impl<'a> Links<'a> {
+    pub(crate) fn new(text: &'a str, paragraph: Range<usize>) -> Self {
+        Links(Inlines::new(text, paragraph))
+    }
+
+    pub(crate) fn next_found(&mut self) -> Option<Found> {
+        self.0.find_map(|inline| match inline {
+            Inline::Link(link) => Some(Found::Link(link)),
+            Inline::Broken(span) => Some(Found::Broken(span)),
+            _ => None,
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::scan::{byte_at, find, is_line_end, line_end, skip};
-use super::space::{skip_space, trim, trim_end};
+use super::space::{skip_indentation, skip_space, trim, trim_end};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -18,7 +18,7 @@ pub(crate) enum Kind {
     Quote,
     /// `---`, `***` or `___`.
     Rule,
-    /// `===`.
+    /// `===`. As a block, that or `---` directly under a paragraph.
     Underline,
     /// Starts with `|`, or is a table's `--- | ---` row.
     Table,
@@ -26,8 +26,12 @@ pub(crate) enum Kind {
     Fence,
     /// Starts with `<!--`.
     Comment,
-    /// A fence or comment that is never closed. Only [`Blocks`](super::blocks::Blocks) can tell.
+    /// A fence or comment that is never closed. Only a block has this kind.
     Unclosed,
+    /// Indented code or `<pre>`. Only a block has this kind.
+    Code,
+    /// `[label]: url`. Only a block has this kind.
+    Definition,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,13 +69,7 @@ impl Line {
     /// The width of the indentation, with a tab stop every four columns.
     #[inline(always)]
     pub(crate) fn indent(&self, text: &str) -> usize {
-        let indentation = &text.as_bytes()[self.start..self.mark];
-        indentation.iter().fold(0, |column, byte| match byte {
-            b'\t' => column / 4 * 4 + 4,
-            // The first bytes of the no-break and ideographic spaces. The BOM takes no room.
-            b' ' | 0xC2 | 0xE3 => column + 1,
-            _ => column,
-        })
+        skip_indentation(text, self.start, 0).1
     }
 
     /// Whether the line can go on with the paragraph above it. `#tag` can.
@@ -89,14 +87,26 @@ impl Line {
 
     /// The text of a heading that ends at `end`, without its closing `#`s.
     pub(crate) fn heading_text(&self, text: &str, end: usize) -> Range<usize> {
-        let end = trim_end(text, self.content..end);
-        let open = text[self.content..end].trim_end_matches('#');
-        if open.is_empty() || open.ends_with([' ', '\t']) {
-            trim(text, self.content..self.content + open.len())
-        } else {
-            self.content..end
-        }
+        heading_text(text, self.content..end)
     }
+}
+
+/// The `content` of a heading without its closing `#`s.
+pub(super) fn heading_text(text: &str, content: Range<usize>) -> Range<usize> {
+    let (start, end) = (content.start, trim_end(text, content));
+    let open = text[start..end].trim_end_matches('#');
+    if open.is_empty() || open.ends_with([' ', '\t']) {
+        trim(text, start..start + open.len())
+    } else {
+        start..end
+    }
+}
+
+/// Whether the line is only `=` or only `-` from `mark` on.
+pub(super) fn underlines(text: &str, mark: usize) -> bool {
+    let bytes = text.as_bytes();
+    let end = || skip_space(text, skip(bytes, mark, |byte| byte == bytes[mark]));
+    matches!(bytes[mark], b'=' | b'-') && is_line_end(byte_at(bytes, end()))
 }
 
 #[inline]

@@ -1,10 +1,16 @@
-//! The pieces of Markdown that the parser, linter, cleaner and preview share.
+//! The one reader of Markdown, which the parser and every tool share: [`block`] divides a text
+//! into blocks, and [`inline`] finds the links, code spans and tags within one.
 //!
 //! Positions are byte offsets into the whole text. To stop a reader early, pass it a prefix.
 
+pub(crate) mod block;
 pub(crate) mod blocks;
+pub(crate) mod body;
+pub(crate) mod code;
 pub(crate) mod code_span;
+mod container;
 pub(crate) mod decode;
+pub(crate) mod definition;
 pub(crate) mod destination;
 pub(crate) mod entity;
 mod fence;

@@ -24,6 +24,23 @@ pub(crate) fn skip_space(text: &str, from: usize) -> usize {
     }
 }
 
+/// Skips the space at `from`, which is in `column`. Gives the position and the column after it.
+///
+/// A tab goes to the next multiple of four, and a plain, no-break or ideographic space takes one.
+#[inline]
+pub(crate) fn skip_indentation(text: &str, from: usize, mut column: usize) -> (usize, usize) {
+    let mark = skip_space(text, from);
+    for byte in &text.as_bytes()[from..mark] {
+        match byte {
+            b'\t' => column = column / 4 * 4 + 4,
+            // The first bytes of those three spaces.
+            b' ' | 0xC2 | 0xE3 => column += 1,
+            _ => {}
+        }
+    }
+    (mark, column)
+}
+
 #[inline(always)]
 fn may_start_space(byte: u8) -> bool {
     !(b'!'..0xC2).contains(&byte)

@@ -5,35 +5,39 @@ use std::ops::Range;
 use super::link::{self, Head, after_separator};
 use crate::document::EntryForm;
 use crate::document::store::{Entry, Rewritten, Span, Text};
+use crate::markdown::block::{Block, Blocks};
 use crate::markdown::decode::{Syntax, after_backslash};
+use crate::markdown::definition::Definitions;
 use crate::markdown::line::{Kind, Line};
 use crate::markdown::marks::Marks;
-use crate::markdown::scan::{byte_at, next_line};
+use crate::markdown::scan::byte_at;
 use crate::markdown::space::{trim, trim_end};
 
 /// Reads the entries of one text.
 pub(super) struct Reader<'a> {
     text: &'a str,
+    definitions: &'a Definitions,
     pub(super) marks: Marks<'a>,
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
+    pub(super) fn new(text: &'a str, definitions: &'a Definitions) -> Self {
         Reader {
             text,
+            definitions,
             marks: Marks::new(text),
         }
     }
 
-    /// Reads an item or a line of text. Gives its entry, if it is one, and the end of the last
-    /// line read.
+    /// Reads an item or a line of text, and moves `blocks` past it. Gives its entry, if it is one.
     #[inline(always)]
     pub(super) fn read(
         &mut self,
-        line: Line,
+        blocks: &mut Blocks<'_>,
+        line: Block,
         form: EntryForm,
         rewritten: &mut Rewritten,
-    ) -> (Option<Entry>, usize) {
+    ) -> Option<Entry> {
         let text = self.text;
         let (mut entry, notes, rest);
         if byte_at(text.as_bytes(), line.content) == b'['
@@ -60,17 +64,19 @@ impl<'a> Reader<'a> {
             (notes, rest) = (after_separator(text, close + 1), after);
         } else {
             let whole = self.marks.rest(line.content);
-            let Some(head) = link::find(text, line, form, whole) else {
-                return (None, whole.end);
+            let Some(head) = link::find(text, self.definitions, line.content, form, whole) else {
+                blocks.pass(whole.end);
+                return None;
             };
             (notes, rest) = (head.notes, self.marks.rest(head.notes));
-            let has_escape = whole.has_escape() || head.link.end > whole.end;
+            let has_escape =
+                whole.has_escape() || head.link.end > whole.end || !self.definitions.is_empty();
             entry = self.record(line, head, has_escape, rewritten);
         }
-        let (notes, end) = match text.as_bytes()[rest.end..] {
-            [b'\n', b'-', b' ', ..] | [b'\n', b'\n', ..] => (notes, rest.end),
-            _ if entry.form == EntryForm::BareLine => (notes, rest.end),
-            _ => self.wrapped_lines(line, notes..rest.end),
+        blocks.pass(rest.end);
+        let (notes, end) = match entry.form != EntryForm::BareLine && blocks.wrapped().is_some() {
+            true => self.wrapped_lines(blocks, line, notes..rest.end),
+            false => (notes, rest.end),
         };
         entry.is_plain &= !rest.has_bracket() && end == rest.end;
         let last = trim_end(text, line.mark..end);
@@ -80,17 +86,22 @@ impl<'a> Reader<'a> {
             rest.has_escape() || end > rest.end,
             rewritten,
         );
-        (Some(entry), end)
+        Some(entry)
     }
 
     /// Reads the entry in a heading whose text ends at `end`, if it starts with a link.
     pub(super) fn read_heading(
         &mut self,
-        line: Line,
+        line: Block,
         end: usize,
         rewritten: &mut Rewritten,
     ) -> Option<Entry> {
-        let head = link::linked(&self.text[..end], line, EntryForm::Heading, end)?;
+        let head = link::linked(
+            &self.text[..end],
+            self.definitions,
+            line.content..end,
+            EntryForm::Heading,
+        )?;
         let notes = head.notes..end;
         let entry = self.record(line, head, true, rewritten);
         Some(Entry {
@@ -140,33 +151,37 @@ impl<'a> Reader<'a> {
     /// Notes go on in each line of text that is indented under the item, or is no entry itself.
     /// Gives their start, which moves down if the `first` line has none, and their end.
     #[inline(never)]
-    fn wrapped_lines(&mut self, line: Line, first: Range<usize>) -> (usize, usize) {
+    fn wrapped_lines(
+        &mut self,
+        blocks: &mut Blocks<'_>,
+        line: Block,
+        first: Range<usize>,
+    ) -> (usize, usize) {
         let (text, bytes) = (self.text, self.text.as_bytes());
         let Range { mut start, mut end } = first;
-        loop {
-            let next = Line::read(text, next_line(bytes, end));
-            if !next.is_text() {
-                return (start, end);
-            }
-            let rest = self.marks.rest(next.mark);
-            let is_indented = line.kind == Kind::Item && next.indent(text) > line.indent(text);
+        let indent = Line::read(text, line.start).indent(text);
+        while let Some((mark, column)) = blocks.wrapped() {
+            let rest = self.marks.rest(mark);
+            let is_indented = line.kind == Kind::Item && column > indent;
             if !is_indented
-                && next.kind == Kind::Text
-                && link::find(text, next, EntryForm::Line, rest).is_some()
+                && bytes[mark] != b'#'
+                && link::find(text, self.definitions, mark, EntryForm::Line, rest).is_some()
             {
-                return (start, end);
+                break;
             }
             if matches!(bytes[start..end], [] | [b'\\']) {
-                start = after_separator(text, next.mark);
+                start = after_separator(text, mark);
             }
             end = rest.end;
+            blocks.pass(end);
         }
+        (start, end)
     }
 
     #[inline(always)]
     fn record(
         &mut self,
-        line: Line,
+        line: Block,
         head: Head,
         has_escape: bool,
         rewritten: &mut Rewritten,
@@ -201,7 +216,7 @@ impl<'a> Reader<'a> {
         rewritten: &mut Rewritten,
     ) -> Text {
         match may_differ {
-            true => rewritten.decode(self.text, range, syntax, |from| self.marks.next(from).0),
+            true => rewritten.decode(self.text, range, syntax),
             false => Text::verbatim(range),
         }
     }

@@ -1,6 +1,7 @@
 //! Why a text is no `llms.txt`.
 
 use std::fmt;
+use std::str::Utf8Error;
 
 use super::MAX_INPUT_BYTES;
 use crate::LlmsTxt;
@@ -12,6 +13,7 @@ use crate::markdown::space::is_space;
 pub struct ParseError {
     kind: ParseErrorKind,
     foreign: Option<Foreign>,
+    utf8: Option<Utf8Error>,
 }
 
 /// The cause of a [`ParseError`].
@@ -24,6 +26,8 @@ pub enum ParseErrorKind {
     NoTitle,
     /// The text is over [`MAX_INPUT_BYTES`].
     TooLarge,
+    /// The bytes are not UTF-8.
+    NotUtf8,
 }
 
 impl ParseError {
@@ -47,7 +51,16 @@ impl ParseError {
         Some(ParseError {
             kind,
             foreign: doc.foreign(),
+            utf8: None,
         })
+    }
+
+    pub(super) fn not_utf8(error: Utf8Error) -> ParseError {
+        ParseError {
+            kind: ParseErrorKind::NotUtf8,
+            foreign: None,
+            utf8: Some(error),
+        }
     }
 
     pub(super) fn check_size(bytes: usize) -> Result<(), ParseError> {
@@ -55,6 +68,7 @@ impl ParseError {
             return Err(ParseError {
                 kind: ParseErrorKind::TooLarge,
                 foreign: None,
+                utf8: None,
             });
         }
         Ok(())
@@ -71,6 +85,7 @@ impl fmt::Display for ParseError {
                     MAX_INPUT_BYTES >> 20
                 )
             }
+            (ParseErrorKind::NotUtf8, _) => f.write_str("not UTF-8: save the file as UTF-8"),
             (ParseErrorKind::Empty, _) => {
                 f.write_str("empty: an llms.txt needs at least a title, such as `# Project`")
             }
@@ -88,4 +103,8 @@ impl fmt::Display for ParseError {
     }
 }
 
-impl std::error::Error for ParseError {}
+impl std::error::Error for ParseError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.utf8.as_ref()?)
+    }
+}

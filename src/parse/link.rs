@@ -5,8 +5,10 @@ use std::ops::Range;
 use super::bare;
 use crate::document::EntryForm;
 use crate::document::label::{EMPHASIS, SEPARATORS};
+use crate::markdown::code::opens_pre;
+use crate::markdown::definition::Definitions;
 use crate::markdown::destination;
-use crate::markdown::inline::{InlineLink, LinkKind, Links};
+use crate::markdown::inline::{InlineLink, Inlines, LinkKind};
 use crate::markdown::line::{Kind, Line};
 use crate::markdown::marks::Rest;
 use crate::markdown::scan::{self, byte_at, line_end, next_line, skip, starts_with_ignore_case};
@@ -21,29 +23,43 @@ pub(super) struct Head {
     pub(super) notes: usize,
 }
 
-/// Finds the link or else the bare URL that makes `line` an entry. `form` is `Item` or `Line`.
+/// Finds the link or else the bare URL that makes a line an entry. The line's text starts at
+/// `start`, and `form` is `Item` or `Line`.
 #[inline(always)]
-pub(super) fn find(text: &str, line: Line, form: EntryForm, rest: Rest) -> Option<Head> {
+pub(super) fn find(
+    text: &str,
+    definitions: &Definitions,
+    start: usize,
+    form: EntryForm,
+    rest: Rest,
+) -> Option<Head> {
     if rest.has_bracket()
-        && let Some(head) = linked(text, line, form, rest.end)
+        && let Some(head) = linked(text, definitions, start..rest.end, form)
     {
         return Some(head);
     }
     rest.has_slashes()
-        .then(|| unlinked(text, line, form, rest.end))?
+        .then(|| unlinked(text, start..rest.end, form))?
 }
 
 /// An item counts with the first link on its first line that is no image and has a URL. A line or
 /// heading must start with that link, or with emphasis around it.
-pub(super) fn linked(text: &str, line: Line, form: EntryForm, end: usize) -> Option<Head> {
-    let bytes = text.as_bytes();
-    let first = skip(bytes, line.content, |byte| byte == b'*' || byte == b'_');
+pub(super) fn linked(
+    text: &str,
+    definitions: &Definitions,
+    line: Range<usize>,
+    form: EntryForm,
+) -> Option<Head> {
+    let (bytes, Range { start, end }) = (text.as_bytes(), line);
+    let first = skip(bytes, start, |byte| byte == b'*' || byte == b'_');
     if form != EntryForm::Item && byte_at(bytes, first) != b'[' {
         return None;
     }
     let first_link = |end| {
-        Links::new(text, line.content..end)
-            .find(|link| link.kind == LinkKind::Inline && !link.url.is_empty())
+        let mut links = Inlines::new(text, start..end).with(definitions).links();
+        links.find(|link| {
+            matches!(link.kind, LinkKind::Inline | LinkKind::Reference) && !link.url.is_empty()
+        })
     };
     let link = first_link(end)
         .or_else(|| gapped_link(&text[..end], first))
@@ -54,7 +70,7 @@ pub(super) fn linked(text: &str, line: Line, form: EntryForm, end: usize) -> Opt
     if form != EntryForm::Item && link.span.start != first {
         return None;
     }
-    let notes = after_link(text, line.content..link.span.start, link.span.end);
+    let notes = after_link(text, start..link.span.start, link.span.end);
     Some(Head {
         form,
         link: link.span,
@@ -92,6 +108,7 @@ fn wrapped_link_end(text: &str, mut end: usize) -> usize {
     loop {
         let next = Line::read(text, next_line(bytes, end));
         if next.kind != Kind::Text
+            || opens_pre(bytes, next.mark)
             || text[next.mark..]
                 .trim_start_matches(EMPHASIS)
                 .starts_with('[')
@@ -104,13 +121,14 @@ fn wrapped_link_end(text: &str, mut end: usize) -> usize {
 
 /// An item that is `URL` or `Label: URL` may have any notes. On a line without a bullet they need
 /// a separator, or the URL is amid prose.
-fn unlinked(text: &str, line: Line, form: EntryForm, end: usize) -> Option<Head> {
+fn unlinked(text: &str, line: Range<usize>, form: EntryForm) -> Option<Head> {
+    let end = line.end;
     let form = if form == EntryForm::Item {
         EntryForm::BareItem
     } else {
         EntryForm::BareLine
     };
-    let bare = bare::read(text, line.content..end)?;
+    let bare = bare::read(text, line)?;
     let after = skip(text.as_bytes(), bare.link.end, |byte| {
         matches!(byte, b'.' | b',' | b';' | b'*' | b'\\')
     });
@@ -158,15 +176,16 @@ fn after_link(text: &str, before: Range<usize>, end: usize) -> usize {
 }
 
 /// Skips spaces, one of `:`, `：`, `-`, `--`, `–` and `—`, and more spaces. The hyphen of `-5`,
-/// `--force` or `->` is part of the notes.
+/// `--force` or `->` is part of the notes, and so is the colon of ` ::before` or ` :hover`.
 #[inline(always)]
 pub(super) fn after_separator(text: &str, at: usize) -> usize {
     match text.as_bytes()[at..] {
         [b':', b' ', b'!'..=b'~', ..] => at + 2,
         [b'\n', ..] => at,
         _ => {
-            let at = skip_space(text, at);
+            let (is_apart, at) = (skip_space(text, at) > at, skip_space(text, at));
             let rest = match text.as_bytes()[at..] {
+                [b':', b':' | b')' | b'a'..=b'z', ..] if is_apart => None,
                 [b'-', b'-'] | [b'-', b'-', 0..=b' ', ..] => Some(&text[at + 2..]),
                 [b'-', b'-' | b'>' | b'0'..=b'9', ..] => None,
                 _ => text[at..].strip_prefix(SEPARATORS),

@@ -12,13 +12,14 @@ pub use error::{ParseError, ParseErrorKind};
 use crate::LlmsTxt;
 
 /// The most bytes that [`parse`] and [`parse_lenient`] accept: 128 MiB.
+///
+/// Each reference link counts with the URL that it stands for.
 pub const MAX_INPUT_BYTES: usize = 128 << 20;
 
 /// Parses an `llms.txt` by the [grammar](crate::manual::grammar), which reads what authors mean
 /// as well as what the spec allows.
 ///
-/// A `String` is taken over; a `&str` is copied once. Turn bytes into text with
-/// [`String::from_utf8`].
+/// A `String` is taken over; a `&str` is copied once. For bytes, use `LlmsTxt::try_from`.
 ///
 /// # Errors
 ///
@@ -56,9 +57,28 @@ pub fn parse_lenient(text: impl AsRef<str> + Into<String>) -> Result<LlmsTxt, Pa
     read(text.into())
 }
 
+/// Reads like [`parse`].
+impl std::str::FromStr for LlmsTxt {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        parse(text)
+    }
+}
+
+/// Reads like [`parse`], and fails with [`ParseErrorKind::NotUtf8`] if the bytes are not UTF-8.
+impl TryFrom<&[u8]> for LlmsTxt {
+    type Error = ParseError;
+
+    fn try_from(bytes: &[u8]) -> Result<Self, ParseError> {
+        ParseError::check_size(bytes.len())?;
+        parse(str::from_utf8(bytes).map_err(ParseError::not_utf8)?)
+    }
+}
+
 fn read(source: String) -> Result<LlmsTxt, ParseError> {
     // `Into` need not agree with `AsRef`, and the 32-bit spans depend on the limit.
     ParseError::check_size(source.len())?;
-    let store = structure::read(&source);
+    let store = structure::read(&source)?;
     Ok(LlmsTxt { source, store })
 }

@@ -1,190 +1,199 @@
-//! The pass over the lines, which sorts them into title, sections and entries.
+//! The pass over the blocks, which sorts them into title, sections and entries.
 
 use std::ops::Range;
 
 use super::entry::Reader;
-use super::title::{self, Title};
+use super::{ParseError, title};
 use crate::document::EntryForm;
 use crate::document::store::{self, Entry, Heading, Span, Store, Text};
-use crate::markdown::blocks::{self, Block, Blocks};
-use crate::markdown::decode::{Syntax, search};
+use crate::markdown::block::{Block, Blocks};
+use crate::markdown::body::body;
+use crate::markdown::decode::Syntax;
+use crate::markdown::definition::Definitions;
 use crate::markdown::line::{Kind, Line};
-use crate::markdown::scan::next_line;
-use crate::markdown::space::trim;
+use crate::markdown::space::{skip_indentation, trim};
 
-pub(super) fn read(source: &str) -> Store {
-    let body = blocks::body(source);
+/// Most files take one pass. A second is needed if the first finds definitions, which may stand
+/// below the links that use them, or a title that is indented or irregular.
+pub(super) fn read(source: &str) -> Result<Store, ParseError> {
+    let body = body(source);
     let text = &source[..body.end];
-    let mut parser = Parser::new(body.clone());
-    parser.lines(text, body.start);
-    if parser.store.title.is_none()
-        && let Some(title) = Title::irregular(text, body.start)
-    {
-        parser = Parser::new(body.clone());
-
-        parser.lines(&text[..title.block.line.start], body.start);
-        let end = parser.title(text, title);
-        parser.lines(text, next_line(text.as_bytes(), end));
+    let mut parser = Parser::run(text, body.start, None, Definitions::NONE);
+    let title = match parser.store.title {
+        Some(_) => parser.title.filter(|title| title.mark > title.start),
+        None => title::irregular(text, body.start),
+    };
+    if title.is_some() {
+        parser = Parser::run(text, body.start, title, Definitions::NONE);
     }
-    parser.finish(text)
+    if !parser.definitions.is_empty() {
+        let definitions = Definitions::new(text, &parser.definitions);
+        // A long URL that many links refer to would otherwise fill the memory.
+        ParseError::check_size(source.len().saturating_add(definitions.growth(text)))?;
+        parser = Parser::run(text, body.start, title, &definitions);
+        parser.store.definitions = definitions;
+    }
+    Ok(parser.finish(text))
 }
 
 struct Parser {
     store: Store,
+    /// The title's first line, once it is known.
+    title: Option<Line>,
     /// Where the details may start: after the summary, else the title.
     header_end: usize,
-    /// The indentation of each open list item, outermost first.
-    open_items: [u16; 256],
-    depth: usize,
+    /// Where each definition starts.
+    definitions: Vec<usize>,
+    /// The underlined paragraphs, which are sections if the file has no `##`.
+    underlined: Vec<Heading>,
 }
 
 impl Parser {
-    fn new(body: Range<usize>) -> Parser {
+    /// Reads `text` from `from` on. Without a `title`, the first regular H1 is taken for it.
+    fn run(text: &str, from: usize, title: Option<Line>, definitions: &Definitions) -> Parser {
         let store = Store {
-            body: Span::new(body.clone()),
+            body: Span::new(from..text.len()),
+            margin: title.map_or(0, |title| title.indent(text)),
             ..Store::default()
         };
-        Parser {
+        let mut parser = Parser {
             store,
-            header_end: body.start,
-            open_items: [0; 256],
-            depth: 0,
-        }
-    }
-
-    fn lines(&mut self, text: &str, from: usize) {
-        let bytes = text.as_bytes();
-        let mut blocks = Blocks::new(text, from);
-        let mut reader = Reader::new(text);
-        let mut at = from;
-        while at < text.len() {
-            let line = Line::read(text, at);
-            let end = match line.kind {
-                Kind::Item => {
-                    let depth = self.nest(line.indent(text));
-                    let (entry, end) =
-                        reader.read(line, EntryForm::Item, &mut self.store.rewritten);
-                    self.push(text, entry, depth);
-                    end
-                }
-                Kind::Blank => line.mark,
-                Kind::Text => {
-                    if line.mark == line.start {
-                        self.depth = 0;
+            title,
+            header_end: from,
+            definitions: Vec::new(),
+            underlined: Vec::new(),
+        };
+        let title = title.map_or(usize::MAX, |title| title.mark);
+        let mut blocks = Blocks::index(text, from, parser.store.margin).with_title(title);
+        let mut reader = Reader::new(text, definitions);
+        // Where the last paragraph starts, if it stands in no quote or list item.
+        let mut paragraph = None;
+        while let Some(block) = blocks.start() {
+            match block.kind {
+                Kind::Text | Kind::Item if !block.is_quoted && block.mark != title => {
+                    let is_item = block.kind == Kind::Item;
+                    if !block.is_wrapped {
+                        paragraph = blocks.containers().is_empty().then_some(block.mark);
                     }
-                    let (entry, end) =
-                        reader.read(line, EntryForm::Line, &mut self.store.rewritten);
-                    self.push(text, entry, 0);
-                    end
+                    let form = if is_item {
+                        EntryForm::Item
+                    } else {
+                        EntryForm::Line
+                    };
+                    let rewritten = &mut parser.store.rewritten;
+                    if let Some(mut entry) = reader.read(&mut blocks, block, form, rewritten) {
+                        entry.depth = if is_item { block.kept as u8 } else { 0 };
+                        parser.push(text, entry);
+                        paragraph = None;
+                    }
                 }
-                Kind::Heading { level, .. } => self.heading(text, line, level, &mut reader),
-                Kind::Table => table_end(text, line, reader.marks.rest(line.mark).end),
-                Kind::Fence | Kind::Comment => {
-                    blocks.finish(line);
-                    at = blocks.at;
-                    continue;
+                Kind::Text if block.mark == title => {
+                    parser.underlined_title(text, &mut blocks, block)
                 }
-                _ => reader.marks.rest(line.content).end,
-            };
-            at = next_line(bytes, end);
+                Kind::Heading { level, .. } if !block.is_quoted => {
+                    parser.heading(text, &mut blocks, block, level, &mut reader);
+                }
+                Kind::Underline if blocks.containers().is_empty() => {
+                    if let Some(start) = paragraph {
+                        let heading = parser.underlined(text, start, block);
+                        if heading.level == 2 || parser.store.title.is_some() {
+                            parser.underlined.push(heading);
+                        }
+                    }
+                }
+                Kind::Definition => parser.definitions.push(block.content),
+                _ if block.has_inlines() => blocks.pass(reader.marks.rest(block.content).end),
+                _ => {}
+            }
         }
+        parser
     }
 
-    /// Opens a list item, and gives its depth. It is inside each open item that is indented by at
-    /// least two columns less.
     #[inline(always)]
-    fn nest(&mut self, indent: usize) -> u8 {
-        let indent = u16::try_from(indent).unwrap_or(u16::MAX);
-        let mut depth = self.depth.min(u8::MAX.into());
-        while depth > 0 && indent.saturating_sub(self.open_items[depth - 1]) < 2 {
-            depth -= 1;
-        }
-        self.open_items[depth] = indent;
-        self.depth = depth + 1;
-        depth as u8
-    }
-
-    #[inline(always)]
-    fn push(&mut self, text: &str, entry: Option<Entry>, depth: u8) {
-        if let Some(entry) = entry {
-            store::push(
-                &mut self.store.entries,
-                Entry { depth, ..entry },
-                entry.start as usize,
-                text.len(),
-                160,
-            );
-        }
+    fn push(&mut self, text: &str, entry: Entry) {
+        let read = entry.start as usize;
+        store::push(&mut self.store.entries, entry, read, text.len(), 160);
     }
 
     /// The first H1 is the title. Each H2 and later H1 opens a section, and the others group its
     /// entries. A heading may be indented three columns more than the title.
-    #[inline(never)]
-    fn heading(&mut self, text: &str, line: Line, level: u8, reader: &mut Reader<'_>) -> usize {
-        let rest = reader.marks.rest(line.content);
-        let block = Block {
-            line,
-            end: rest.end,
-        };
-        let follows_comment = text[..line.start].ends_with('>');
-        if line.is_text() || follows_comment || line.indent(text) > self.store.margin + 3 {
-            return block.end;
+    fn heading(
+        &mut self,
+        text: &str,
+        blocks: &mut Blocks<'_>,
+        mut block: Block,
+        level: u8,
+        reader: &mut Reader<'_>,
+    ) {
+        let rest = reader.marks.rest(block.content);
+        block.end = rest.end;
+        blocks.pass(block.end);
+        let is_title = self.title.is_some_and(|title| title.mark == block.mark);
+        let follows_comment = text.as_bytes()[..block.start].ends_with(b">");
+        let is_regular =
+            !follows_comment && skip_indentation(text, block.start, 0).1 <= self.store.margin + 3;
+        if !is_regular && !is_title {
+            return;
         }
-        self.depth = 0;
+        let name = block.heading_text(text);
+        let rewritten = &mut self.store.rewritten;
+        let decoded = reader.text(name.clone(), Syntax::Prose, rest.has_escape(), rewritten);
+        let heading = self.record(block.mark..block.end, decoded, level);
         if level == 1 && self.store.title.is_none() {
-            return Title::from_heading(text, block)
-                .map_or(block.end, |title| self.title(text, title));
+            if is_title || (self.title.is_none() && !name.is_empty()) {
+                self.title = Some(Line::read(text, block.start));
+                self.header(text, blocks, heading);
+            }
+            return;
         }
-        let name = line.heading_text(text, block.end);
-        let decoded = reader.text(
-            name.clone(),
-            Syntax::Prose,
-            rest.has_escape(),
-            &mut self.store.rewritten,
-        );
-        let heading = self.record(block, decoded, level);
         let headings = if level <= 2 {
             &mut self.store.sections
         } else {
             &mut self.store.subheadings
         };
-        store::push(
-            headings,
-            heading,
-            line.start,
-            text.len(),
-            (text.len() / 16).max(256),
-        );
-        if rest.has_bracket() {
-            let entry = reader.read_heading(line, name.end, &mut self.store.rewritten);
-            self.push(text, entry, 0);
+        let spacing = (text.len() / 16).max(256);
+        store::push(headings, heading, block.start, text.len(), spacing);
+        if rest.has_bracket()
+            && let Some(entry) = reader.read_heading(block, name.end, &mut self.store.rewritten)
+        {
+            self.push(text, entry);
         }
-        block.end
     }
 
-    /// Reads the title, its comment lines and the summary, and gives their end.
-    fn title(&mut self, text: &str, title: Title) -> usize {
-        let name = self.store.rewritten.decode(
-            text,
-            title.name,
-            Syntax::Prose,
-            search(&text[..title.block.end]),
-        );
-        self.store.title = Some(self.record(title.block, name, 1));
-        self.store.margin = title.block.line.indent(text);
-        self.header_end = title.block.end;
-        let mut end = title::after_comment_lines(text, title.block.end);
-        if let Some((summary, quote)) = title::summary(text, end, &mut self.store.rewritten) {
-            self.store.summary = summary;
-            (self.header_end, end) = (quote.end, quote.end);
+    /// Reads the title whose paragraph starts with the line `first`.
+    fn underlined_title(&mut self, text: &str, blocks: &mut Blocks<'_>, first: Block) {
+        blocks.complete(first);
+        if Line::read(text, blocks.next_start()).kind == Kind::Underline
+            && let Some(underline) = blocks.start().filter(|it| !it.has_inlines())
+        {
+            let title = self.underlined(text, first.mark, underline);
+            self.header(text, blocks, title);
+        }
+    }
+
+    /// The heading that reaches from `start` to the end of its `underline`.
+    fn underlined(&mut self, text: &str, start: usize, underline: Block) -> Heading {
+        let name = trim(text, start..underline.start);
+        let name = self.store.rewritten.decode(text, name, Syntax::Prose);
+        let level = 1 + u8::from(text.as_bytes()[underline.mark] == b'-');
+        self.record(start..underline.end, name, level)
+    }
+
+    /// Records the title, and reads the summary below it.
+    fn header(&mut self, text: &str, blocks: &mut Blocks<'_>, title: Heading) {
+        self.store.title = Some(title);
+        self.header_end = title.span.end as usize;
+        self.underlined.clear();
+        if let Some(quote) = title::quote(text, blocks, self.store.margin) {
+            self.store.summary = title::summary(text, quote.clone(), &mut self.store.rewritten);
+            self.header_end = quote.end;
             self.store.quote = Span::new(quote);
         }
-        end
     }
 
-    fn record(&self, block: Block, name: Text, level: u8) -> Heading {
+    fn record(&self, span: Range<usize>, name: Text, level: u8) -> Heading {
         Heading {
-            span: Span::new(block.line.mark..block.end),
+            span: Span::new(span),
             name,
             level,
             first_entry: self.store.entries.len() as u32,
@@ -195,6 +204,9 @@ impl Parser {
     /// they become a section without a name.
     fn finish(self, text: &str) -> Store {
         let mut store = self.store;
+        if !self.underlined.is_empty() && store.sections.iter().all(|it| it.level == 1) {
+            store.sections = merge(store.sections, self.underlined);
+        }
         let early = store
             .sections
             .first()
@@ -234,14 +246,15 @@ impl Parser {
     }
 }
 
-/// The end of a table's row. Under `--- | ---`, rows need not start with `|`.
-fn table_end(text: &str, row: Line, end: usize) -> usize {
-    if text[row.mark..].starts_with('|') {
-        return end;
+/// Joins two lists of headings that are each in file order.
+fn merge(first: Vec<Heading>, second: Vec<Heading>) -> Vec<Heading> {
+    let (mut all, mut rest) = (Vec::new(), &first[..]);
+    for heading in second {
+        let before = rest.partition_point(|it| it.span.start < heading.span.start);
+        all.extend_from_slice(&rest[..before]);
+        all.push(heading);
+        rest = &rest[before..];
     }
-    let mut below = Blocks::new(text, next_line(text.as_bytes(), end));
-    std::iter::from_fn(|| below.next_if(|kind| kind == Kind::Text))
-        .take_while(|next| text[next.line.mark..next.end].contains('|'))
-        .last()
-        .map_or(end, |last| last.end)
+    all.extend_from_slice(rest);
+    all
 }

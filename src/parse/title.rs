@@ -3,107 +3,106 @@
 use std::ops::Range;
 
 use crate::document::store::{Rewritten, Text};
-use crate::markdown::blocks::{Block, Blocks};
-use crate::markdown::decode::{Syntax, decode, search};
+use crate::markdown::block::{Block, Blocks};
+use crate::markdown::decode::{Syntax, decode};
 use crate::markdown::line::{Kind, Line};
-use crate::markdown::scan::next_line;
+use crate::markdown::scan::{line_end, next_line};
 use crate::markdown::space::trim;
 
-#[derive(Clone)]
-pub(super) struct Title {
-    /// From its first line to the end of its last.
-    pub(super) block: Block,
-    pub(super) name: Range<usize>,
-}
-
-impl Title {
-    /// The title that `block` is, if it has any text.
-    pub(super) fn from_heading(text: &str, block: Block) -> Option<Title> {
-        let name = block.line.heading_text(text, block.end);
-        (!name.is_empty()).then_some(Title { block, name })
-    }
-
-    /// For a file without a regular H1: the first one that is indented as code, else the first
-    /// `#Title` or paragraph underlined with `===`.
-    pub(super) fn irregular(text: &str, from: usize) -> Option<Title> {
-        let mut loose = None;
-        let mut paragraph: Option<Line> = None;
-        for block in Blocks::new(text, from) {
-            match block.line.kind {
-                Kind::Heading { level: 1, spaced } => match Title::from_heading(text, block) {
-                    Some(title) if spaced => return Some(title),
-                    title => loose = loose.or(title),
-                },
-                Kind::Underline => {
-                    loose = loose.or(paragraph.map(|line| Title {
-                        block: Block {
-                            line,
-                            end: block.end,
-                        },
-                        name: trim(text, line.mark..block.line.start),
-                    }));
+/// For a file without a regular H1: the position of the first one that is indented as code, else
+/// of the first `#Title` or paragraph underlined with `===`.
+pub(super) fn irregular(text: &str, from: usize) -> Option<Line> {
+    // With a margin wider than any line, no indentation makes code.
+    let mut blocks = Blocks::index(text, from, text.len());
+    let (mut loose, mut paragraph) = (None, None);
+    while let Some(mut block) = blocks.start() {
+        if block.has_inlines() {
+            block.end = line_end(text.as_bytes(), block.content);
+            blocks.pass(block.end);
+        }
+        let line = Line::read(text, block.start);
+        match (block.kind, line.kind) {
+            (Kind::Heading { .. } | Kind::Text, Kind::Heading { level: 1, spaced })
+                if !line.heading_text(text, block.end).is_empty() =>
+            {
+                if spaced {
+                    return Some(line);
                 }
-                _ => {}
+                loose = loose.or(Some(line));
             }
-            paragraph = match block.line.kind {
-                Kind::Text => paragraph.or(Some(block.line)),
-
-                _ => None,
-            };
+            (Kind::Underline, Kind::Underline) => loose = loose.or(paragraph),
+            _ => {}
         }
-        loose
+        if !block.is_wrapped {
+            paragraph = (line.kind == Kind::Text && block.kind == Kind::Text).then_some(line);
+        }
+    }
+    loose
+}
+
+/// Reads on from the title's line: over the `#` lines directly under it, blank lines and HTML
+/// comments, and then over the blockquote, if there is one. Gives the span of that quote.
+pub(super) fn quote(text: &str, blocks: &mut Blocks<'_>, margin: usize) -> Option<Range<usize>> {
+    let mut is_under_title = true;
+    let mut quote: Option<Range<usize>> = None;
+    loop {
+        let line = Line::read(text, blocks.next_start());
+        let is_wanted = match line.kind {
+            _ if quote.is_some() && blocks.wrapped().is_some() => true,
+            Kind::Blank => quote.is_none(),
+            _ if line.indent(text) > margin + 3 => false,
+            Kind::Quote => true,
+            Kind::Heading { level: 1, .. } => is_under_title,
+            Kind::Comment => quote.is_none(),
+            _ => false,
+        };
+        is_under_title &= matches!(line.kind, Kind::Heading { .. });
+        let Some(Block { mut end, .. }) = is_wanted.then(|| blocks.start()).flatten() else {
+            return quote;
+        };
+        if blocks.next_start() == line.start {
+            end = line_end(text.as_bytes(), end);
+            blocks.pass(end);
+        }
+        match line.kind {
+            Kind::Comment if quote.is_none() && !text[..end].ends_with("-->") => return None,
+            _ if line.kind == Kind::Quote || quote.is_some() => {
+                quote = Some(quote.map_or(line.mark, |quote| quote.start)..end);
+            }
+            _ => {}
+        }
     }
 }
 
-/// Where the H1 lines end that stand directly under the title line, like comments.
-pub(super) fn after_comment_lines(text: &str, title_end: usize) -> usize {
-    let mut blocks = Blocks::new(text, next_line(text.as_bytes(), title_end));
-    let comments = std::iter::from_fn(|| {
-        blocks.next_if(|kind| matches!(kind, Kind::Heading { level: 1, .. }))
-    });
-    comments.last().map_or(title_end, |block| block.end)
-}
-
-/// The blockquote after `from`, with only blank lines and HTML comments before it: the text of its
-/// `>` lines, if they have any, and their span.
-pub(super) fn summary(
-    text: &str,
-    from: usize,
-    rewritten: &mut Rewritten,
-) -> Option<(Option<Text>, Range<usize>)> {
-    let mut blocks = Blocks::new(text, next_line(text.as_bytes(), from));
-    while let Some(block) = blocks.next_if(|kind| matches!(kind, Kind::Blank | Kind::Comment)) {
-        if block.line.kind == Kind::Unclosed {
-            return None;
+/// The text of the lines of `quote`, each without one `>`, unless all are empty.
+pub(super) fn summary(text: &str, quote: Range<usize>, rewritten: &mut Rewritten) -> Option<Text> {
+    let (bytes, out) = (&text.as_bytes()[..quote.end], &mut rewritten.buffer);
+    let (mut span, kept) = (None::<Range<usize>>, out.len());
+    let (mut at, mut line_ends, mut is_copied) = (quote.start, 0, false);
+    while at < quote.end {
+        let end = line_end(bytes, at);
+        let mut line = trim(text, at..end);
+        if text[line.clone()].starts_with('>') {
+            line = trim(text, line.start + 1..line.end);
         }
-    }
-    let (mut span, mut quote, mut lines) = (None::<Range<usize>>, None::<Range<usize>>, 0);
-    while let Some(block) = blocks.next_if(|kind| kind == Kind::Quote) {
-        let line = trim(text, block.line.content..block.end);
         if !line.is_empty() {
+            if let Some(first) = span.clone() {
+                if !is_copied {
+                    out.reserve(quote.len());
+                    out.push_str(&decode(&text[first], Syntax::Prose));
+                    is_copied = true;
+                }
+                (0..line_ends).for_each(|_| out.push('\n'));
+                out.push_str(&decode(&text[line.clone()], Syntax::Prose));
+            }
             span = Some(span.map_or(line.start, |span| span.start)..line.end);
-            lines += 1;
+            line_ends = 0;
         }
-        quote = Some(quote.map_or(block.line.mark, |quote| quote.start)..block.end);
+        line_ends += 1;
+        at = next_line(bytes, end);
     }
-    let summary = span.map(|span| match lines {
-        1 => rewritten.decode(text, span.clone(), Syntax::Prose, search(&text[..span.end])),
-        _ => join(text, span, rewritten),
-    });
-    Some((summary, quote?))
-}
-
-fn join(text: &str, span: Range<usize>, rewritten: &mut Rewritten) -> Text {
-    let out = &mut rewritten.buffer;
-    let start = out.len();
-    out.reserve(span.len());
-    let marker = text[..span.start].rfind('>').unwrap_or(span.start);
-    for (number, block) in Blocks::new(&text[..span.end], marker).enumerate() {
-        if number > 0 {
-            out.push('\n');
-        }
-        let line = &text[trim(text, block.line.content..block.end)];
-        out.push_str(&decode(line, Syntax::Prose));
-    }
-    rewritten.keep(span, start)
+    Some(match is_copied {
+        true => rewritten.keep(span?, kept),
+        false => rewritten.decode(text, span?, Syntax::Prose),
+    })
 }

@@ -3,261 +3,195 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::inline::{Inline, push_text};
-use crate::markdown::blocks::{Block, Blocks};
-use crate::markdown::line::{Kind, Line};
-use crate::markdown::scan::{is_line_end, line_end, next_line, skip};
-use crate::markdown::space::{trim, trim_end};
-use crate::{FileEntry, LlmsTxt};
-
-/// Quotes nested deeper than this show their `>`. Each level reads its text once more.
-const DEEPEST_QUOTE: usize = 4;
+use super::inline::{InlineWriter, push_text};
+use crate::markdown::block::{Block, Container};
+use crate::markdown::line::Kind;
+use crate::markdown::scan::{line_end, next_line, skip};
+use crate::markdown::space::trim;
+use crate::{FileEntry, LlmsTxt, Section};
 
 pub(super) fn render(out: &mut String, doc: &LlmsTxt) {
-    let (text, start) = (doc.body(), doc.store.body.start as usize);
+    let (text, bytes) = (doc.body(), doc.body().as_bytes());
     let mut page = Page {
         out,
-        inline: Inline::default(),
-        lists: Vec::new(),
-        margin: doc.store.margin,
-        quotes: 0,
+        text,
+        inlines: InlineWriter::new(doc),
+        open: Vec::new(),
+        is_in_table: false,
     };
-    let front_matter = trim(text, 0..start);
-    if text[front_matter.clone()].starts_with("---") {
-        page.preformatted(&text[front_matter]);
+    let front_matter = &text[trim(text, 0..doc.body_span().start)];
+    if front_matter.starts_with("---") {
+        page.preformatted(front_matter, 0);
     }
-    let mut entries = doc.entries();
-    let mut from = start;
-    // The title may be written in ways that no other heading may.
-    if let Some(title) = &doc.store.title {
-        page.blocks(
-            &text[..title.span.start as usize],
-            from,
-            &mut entries.clone(),
-        );
-        page.element("h1", text, doc.span(title.name), None);
-        from = title.span.end as usize;
+    let title = doc.title_heading();
+    let sections = doc.all_sections().filter_map(Section::header);
+    let mut underlined = sections.filter(|it| it.is_underlined()).peekable();
+    let mut entries = doc.entries().peekable();
+    let mut blocks = doc.blocks();
+    while let Some(mut block) = blocks.start() {
+        page.nest(&block, blocks.containers());
+        let entry = entries.next_if(|entry| entry.span().start <= block.mark);
+        let heading = match &title {
+            Some(title) if title.span.start == block.mark => Some(("h1", title.clone())),
+            _ => underlined
+                .next_if(|it| it.span.start == block.mark)
+                .map(|it| ("h2", it)),
+        };
+        if let Some((tag, heading)) = heading {
+            blocks.complete(block);
+            if heading.is_underlined() {
+                blocks.next();
+            }
+            page.element(tag, heading.name_span, None);
+            continue;
+        }
+        if block.has_inlines() {
+            // An entry is shown apart from the text around it, even within one paragraph.
+            let next_entry = entries.peek().map_or(text.len(), |it| it.span().start);
+            let mut line = Some(entry.map_or(block.content, |entry| entry.span().end));
+            while let Some(from) = line {
+                block.end = line_end(bytes, from);
+                blocks.pass(block.end);
+                let next = blocks.wrapped().map(|(mark, _)| mark);
+                line = next.filter(|&mark| entry.is_none() && mark < next_entry);
+            }
+        }
+        page.block(block, entry);
     }
-    page.blocks(text, from, &mut entries);
+    page.close_table();
+    page.close(0);
 }
 
 struct Page<'a> {
     out: &'a mut String,
-    inline: Inline,
-    /// The indentation and the tag of each open list. Its last item is open too.
-    lists: Vec<(usize, &'static str)>,
-    margin: usize,
-    quotes: usize,
+    text: &'a str,
+    inlines: InlineWriter<'a>,
+    /// The tag of each open quote and list. A list's last item is open too.
+    open: Vec<&'static str>,
+    is_in_table: bool,
 }
 
 impl Page<'_> {
-    fn blocks<'a>(
-        &mut self,
-        text: &str,
-        from: usize,
-        entries: &mut dyn Iterator<Item = FileEntry<'a>>,
-    ) {
-        let mut entries = entries.peekable();
-        let mut blocks = Blocks::new(text, from);
-        while blocks.at < text.len() {
-            let line = Line::read(text, blocks.at);
-            while entries
-                .next_if(|entry| entry.span().start < line.mark)
-                .is_some()
-            {}
-            let entry = entries.next_if(|entry| entry.span().start == line.mark);
-            let mut block = match entry {
-                Some(entry) if !matches!(line.kind, Kind::Heading { .. }) => {
-                    let end = skip(text.as_bytes(), entry.span().end, |byte| !is_line_end(byte));
-                    blocks.at = next_line(text.as_bytes(), end);
-                    Block {
-                        line,
-                        end: entry.span().end,
-                    }
-                }
-                _ => blocks.finish(line),
+    /// Closes and opens elements until they are the `containers` of `block`.
+    fn nest(&mut self, block: &Block, containers: &[Container]) {
+        if block.kind != Kind::Table || block.kept < containers.len().max(self.open.len()) {
+            self.close_table();
+        }
+        for (depth, container) in containers.iter().enumerate().skip(block.kept) {
+            let digits = skip(self.text.as_bytes(), container.mark, |b| b.is_ascii_digit());
+            let number = &self.text[container.mark..digits];
+            let tag = match number {
+                "" if container.is_quote() => "blockquote",
+                "" => "ul",
+                _ => "ol",
             };
-            if line.kind == Kind::Blank {
+            if !container.is_quote() && self.open.get(depth) == Some(&tag) {
+                self.close(depth + 1);
+                self.out.push_str("</li>\n<li>");
                 continue;
             }
-            let indent = line.indent(text);
-            if line.kind != Kind::Item {
-                self.close_lists(|open| indent < open + 2);
-            }
-            // The lines of `kinds` below belong to the block, up to the next entry.
-            let next_entry = entries
-                .peek()
-                .map_or(text.len(), |entry| entry.span().start);
-            let mut extend = |block: &mut Block, goes_on: fn(Kind) -> bool| {
-                while entry.is_none() {
-                    let next = Line::read(text, blocks.at);
-                    if next.mark >= next_entry || !goes_on(next.kind) {
-                        break;
-                    }
-                    block.end = blocks.finish(next).end;
-                }
-            };
-            match block.line.kind {
-                Kind::Heading { level, .. } if !line.is_text() && indent <= self.margin + 3 => {
-                    self.close_lists(|_| true);
-                    let tag = ["h2", "h2", "h3", "h4", "h5", "h6"][usize::from(level) - 1];
-                    self.element(tag, text, line.heading_text(text, block.end), entry);
-                }
-                Kind::Item => {
-                    extend(&mut block, |kind| kind == Kind::Text);
-                    self.item(&text[line.mark..line.content], indent);
-                    self.inline.paragraph(
-                        self.out,
-                        text,
-                        trim(text, line.content..block.end),
-                        entry,
-                    );
-                }
-                Kind::Quote if self.quotes < DEEPEST_QUOTE => {
-                    extend(&mut block, |kind| kind == Kind::Quote);
-                    self.quote(&text[..block.end], line.start);
-                }
-                Kind::Table => {
-                    extend(&mut block, |kind| kind == Kind::Table);
-                    self.table(&text[..block.end], line.start);
-                }
-                Kind::Fence => {
-                    let code =
-                        &text[next_line(text.as_bytes(), line_end(text.as_bytes(), line.content))
-                            ..block.end];
-                    self.preformatted(&code[..code.rfind(['\n', '\r']).unwrap_or(0)]);
-                }
-                Kind::Comment => self.preformatted(&text[line.mark..block.end]),
-                Kind::Rule | Kind::Underline => self.out.push_str("<hr>\n"),
-                _ => {
-                    extend(&mut block, |kind| kind == Kind::Text);
-                    if indent >= self.margin + 4 && self.lists.is_empty() && entry.is_none() {
-                        self.preformatted(&text[line.start..block.end]);
-                    } else {
-                        self.element(
-                            "p",
-                            text,
-                            line.mark..trim_end(text, line.mark..block.end),
-                            entry,
-                        );
-                    }
-                }
+            self.close(depth);
+            self.open.push(tag);
+            match number {
+                "" if container.is_quote() => self.out.push_str("<blockquote>\n"),
+                "" | "1" => self.out.extend(["<", tag, ">\n<li>"]),
+                _ => _ = write!(self.out, "<ol start=\"{number}\">\n<li>"),
             }
         }
-        self.close_lists(|_| true);
+        self.close(containers.len());
     }
 
-    fn element(
-        &mut self,
-        tag: &str,
-        text: &str,
-        range: Range<usize>,
-        entry: Option<FileEntry<'_>>,
-    ) {
+    /// Closes all but the outermost `depth` quotes and lists.
+    fn close(&mut self, depth: usize) {
+        while self.open.len() > depth {
+            match self.open.pop() {
+                Some(tag @ ("ul" | "ol")) => self.out.extend(["</li>\n</", tag, ">\n"]),
+                _ => self.out.push_str("</blockquote>\n"),
+            }
+        }
+    }
+
+    fn close_table(&mut self) {
+        if std::mem::take(&mut self.is_in_table) {
+            self.out.push_str("</table>\n");
+        }
+    }
+
+    fn block(&mut self, block: Block, entry: Option<FileEntry<'_>>) {
+        let (text, bytes) = (self.text, self.text.as_bytes());
+        let content = block.content..block.end;
+        self.inlines.is_quoted = block.is_quoted;
+        match block.kind {
+            Kind::Blank | Kind::Definition => {}
+            Kind::Heading { level, .. } => {
+                let tag = ["h2", "h2", "h3", "h4", "h5", "h6"][usize::from(level) - 1];
+                self.element(tag, block.heading_text(text), entry);
+            }
+            Kind::Item => self.inlines.paragraph(self.out, trim(text, content), entry),
+            Kind::Table => self.row(trim(text, content), block.end),
+            Kind::Fence => {
+                let code = &text
+                    [next_line(bytes, line_end(bytes, content.start)).min(block.end)..block.end];
+                let last = code.rfind(['\n', '\r']).unwrap_or(0);
+                let is_closed = code[last..].contains(&text[content.start..][..3]);
+                let code = if is_closed { &code[..last] } else { code };
+                self.preformatted(code, block.content - block.start);
+            }
+            Kind::Code | Kind::Comment => {
+                self.preformatted(&text[content], block.content - block.start)
+            }
+            Kind::Rule | Kind::Underline => self.out.push_str("<hr>\n"),
+            _ => self.element("p", trim(text, content), entry),
+        }
+    }
+
+    fn element(&mut self, tag: &str, range: Range<usize>, entry: Option<FileEntry<'_>>) {
         self.out.extend(["<", tag, ">"]);
-        self.inline.paragraph(self.out, text, range, entry);
+        self.inlines.paragraph(self.out, range, entry);
         self.out.extend(["</", tag, ">\n"]);
     }
 
-    fn preformatted(&mut self, text: &str) {
+    /// Each line of `code` loses up to `indent` bytes of indentation and quote markers.
+    fn preformatted(&mut self, code: &str, indent: usize) {
+        let is_prefix =
+            |b: &u8| matches!(b, b' ' | b'\t') || (*b == b'>' && self.inlines.is_quoted);
         self.out.push_str("<pre>");
-        push_text(self.out, text);
+        for line in code.split_inclusive(['\n', '\r']) {
+            let prefix = line.bytes().take(indent).take_while(is_prefix).count();
+            push_text(self.out, &line[prefix..]);
+        }
         self.out.push_str("</pre>\n");
     }
 
-    /// Opens an item, and a list for it unless it goes on with one.
-    fn item(&mut self, bullet: &str, indent: usize) {
-        let number = &bullet[..bullet.bytes().take_while(u8::is_ascii_digit).count()];
-        let tag = if number.is_empty() { "ul" } else { "ol" };
-        while let [.., (outer, _), _] = self.lists[..]
-            && indent < outer + 2
-        {
-            self.close_list();
-        }
-        match self.lists.last() {
-            Some(&(open, open_tag)) if indent < open + 2 && open_tag == tag => {
-                return self.out.push_str("</li>\n<li>");
-            }
-            Some(&(open, _)) if indent < open + 2 => self.close_list(),
-            _ => {}
-        }
-        self.lists.push((indent, tag));
-        match number {
-            "" | "1" => self.out.extend(["<", tag, ">\n<li>"]),
-            _ => _ = write!(self.out, "<ol start=\"{number}\">\n<li>"),
-        }
-    }
-
-    fn close_lists(&mut self, has_ended: impl Fn(usize) -> bool) {
-        while self
-            .lists
-            .last()
-            .is_some_and(|&(indent, _)| has_ended(indent))
-        {
-            self.close_list();
-        }
-    }
-
-    fn close_list(&mut self) {
-        if let Some((_, tag)) = self.lists.pop() {
-            self.out.extend(["</li>\n</", tag, ">\n"]);
-        }
-    }
-
-    /// The `>` lines from `start` to the end of `text`.
-    fn quote(&mut self, text: &str, start: usize) {
-        let mut inside = String::with_capacity(text.len() - start);
-        for block in Blocks::new(text, start) {
-            let line = &text[block.line.mark + 1..block.end];
-            inside.extend([line.strip_prefix(' ').unwrap_or(line), "\n"]);
-        }
-        self.out.push_str("<blockquote>\n");
-        let mut page = Page {
-            out: self.out,
-            inline: Inline::default(),
-            lists: Vec::new(),
-            margin: 0,
-            quotes: self.quotes + 1,
+    /// A row above one of dashes is the table's head.
+    fn row(&mut self, row: Range<usize>, end: usize) {
+        let (text, bytes) = (self.text, self.text.as_bytes());
+        let is_drawn = |from: usize| {
+            let line = &bytes[from..line_end(bytes, from)];
+            line.iter().all(|byte| b"|-: \t>".contains(byte))
+                && line.contains(&b'-')
+                && line.contains(&b'|')
         };
-        page.blocks(&inside, 0, &mut std::iter::empty());
-        self.out.push_str("</blockquote>\n");
-    }
-
-    /// The rows from `start` to the end of `text`. A row above one of dashes is a head.
-    fn table(&mut self, text: &str, start: usize) {
-        let is_drawn = |row: &Block| {
-            text[row.line.mark..row.end]
-                .bytes()
-                .all(|byte| b"|-: \t".contains(&byte))
-        };
-        let mut rows = Blocks::new(text, start).peekable();
-        self.out.push_str("<table>\n");
-        while let Some(row) = rows.next() {
-            let tag = if rows.next_if(is_drawn).is_some() {
-                "th"
-            } else {
-                "td"
-            };
-            let cells = trim(
-                text,
-                row.line.mark + usize::from(text[row.line.mark..].starts_with('|'))..row.end,
-            );
-            let bars = text[cells.clone()]
-                .match_indices('|')
-                .map(|(at, _)| cells.start + at);
-            let mut from = cells.start;
-            self.out.push_str("<tr>");
-            for end in bars
-                .filter(|&at| !text[..at].ends_with('\\'))
-                .chain([cells.end])
-            {
-                if from < cells.end {
-                    self.element(tag, text, trim(text, from..end), None);
-                }
-                from = end + 1;
-            }
-            self.out.push_str("</tr>\n");
+        if is_drawn(row.start) {
+            return;
         }
-        self.out.push_str("</table>\n");
+        if !std::mem::replace(&mut self.is_in_table, true) {
+            self.out.push_str("<table>\n");
+        }
+        let tag = if is_drawn(next_line(bytes, end)) {
+            "th"
+        } else {
+            "td"
+        };
+        let mut from = row.start + usize::from(bytes[row.start] == b'|');
+        let bars = (from..row.end).filter(|&at| bytes[at] == b'|' && !text[..at].ends_with('\\'));
+        self.out.push_str("<tr>");
+        for end in bars.chain([row.end]) {
+            if from < row.end {
+                self.element(tag, trim(text, from..end), None);
+            }
+            from = end + 1;
+        }
+        self.out.push_str("</tr>\n");
     }
 }

@@ -3,160 +3,121 @@
 use std::ops::Range;
 
 use super::emphasis::Emphasis;
-use crate::markdown::code_span::CodeSpans;
 use crate::markdown::decode::{Syntax, after_backslash, decode};
 use crate::markdown::entity;
-use crate::markdown::inline::{InlineLink, LinkKind, Links};
+use crate::markdown::inline::{Inline, LinkKind};
 use crate::markdown::scan::{find, is_line_end, skip, starts_with_ignore_case};
-use crate::{FileEntry, Url, UrlError};
+use crate::{FileEntry, LlmsTxt, Url, UrlError};
 
 /// Writes paragraphs, and keeps its buffers from one to the next.
-#[derive(Default)]
-pub(super) struct Inline {
+pub(super) struct InlineWriter<'a> {
+    doc: &'a LlmsTxt,
+    /// The source up to the end of the current paragraph.
+    text: &'a str,
+    /// Whether a `>` at the start of a line marks a quote.
+    pub(super) is_quoted: bool,
     emphasis: Emphasis,
-    links: Vec<InlineLink>,
     scratch: String,
 }
 
-impl Inline {
-    /// Writes `range` of `text`. If it is an `entry`, that link is taken as the parser read it.
+impl<'a> InlineWriter<'a> {
+    pub(super) fn new(doc: &'a LlmsTxt) -> Self {
+        InlineWriter {
+            doc,
+            text: "",
+            is_quoted: false,
+            emphasis: Emphasis::default(),
+            scratch: String::new(),
+        }
+    }
+
+    /// Writes `range` of the source. If it is an `entry`, that link is taken as the parser read it.
     pub(super) fn paragraph(
         &mut self,
         out: &mut String,
-        text: &str,
-        range: Range<usize>,
+        mut range: Range<usize>,
         entry: Option<FileEntry<'_>>,
     ) {
-        let text = &text[..range.end];
-        let mut from = range.start;
+        self.text = &self.doc.source()[..range.end];
         if let Some(entry) = entry {
-            let link = entry.link_span();
-            self.linked(out, text, from..link.start);
-            match entry.form().is_bare() {
-                true => self.link(out, entry.url(), |_, out| push_text(out, entry.url())),
-                false => self.link(out, entry.url(), |this, out| {
-                    this.name(out, text, entry.name_span(), entry.url())
-                }),
-            }
-            from = link.end;
+            let (link, url) = (entry.link_span(), entry.url());
+            self.inlines(out, range.start..link.start, None);
+            let name = Some(entry.name_span()).filter(|_| !entry.form().is_bare());
+            self.link(out, url, name);
+            range.start = link.end;
         }
-        match entry.is_some_and(FileEntry::is_plain) {
-            true => self.unlinked(out, text, from..range.end, 0),
-            false => self.linked(out, text, from..range.end),
-        }
+        self.inlines(out, range, None);
         self.emphasis.finish(out, &mut self.scratch);
     }
 
-    /// Text with links in it.
-    fn linked(&mut self, out: &mut String, text: &str, range: Range<usize>) {
+    /// Within a link, `scope` is where its name starts in `out`. Links and images there show only
+    /// their names.
+    #[inline]
+    fn inlines(&mut self, out: &mut String, range: Range<usize>, scope: Option<usize>) {
+        let bytes = &self.text.as_bytes()[..range.end];
+        if find(bytes, range.start, |b| is_markup(b) | (b == b'[')) == range.end {
+            return out.push_str(&self.text[range]);
+        }
         let mut from = range.start;
-        if find(&text.as_bytes()[..range.end], from, |byte| {
-            (byte == b'[') | (byte == b'<')
-        }) < range.end
-        {
-            let mut links = std::mem::take(&mut self.links);
-            for link in Links::new(text, range.clone()) {
-                while links
-                    .pop_if(|inner| inner.span.start > link.span.start)
-                    .is_some()
-                {}
-                links.push(link);
-            }
-            for link in links.drain(..) {
-                self.unlinked(out, text, from..link.span.start, 0);
-                let url = &text[link.url];
-                if link.kind == LinkKind::Auto {
-                    self.link(out, url, |_, out| push_text(out, url));
-                } else {
-                    let url = decode(url, Syntax::Url);
-                    self.link(out, &url, |this, out| this.name(out, text, link.name, &url));
+        for inline in self.doc.inlines(range.clone()).outermost() {
+            let span = inline.span();
+            self.plain(out, from..span.start, scope);
+            from = span.end;
+            match inline {
+                Inline::Link(link) if scope.is_some() => self.plain(out, link.name, scope),
+                Inline::Link(link) if link.kind == LinkKind::Auto => {
+                    self.link(out, &self.text[link.url], None)
                 }
-                from = link.span.end;
+                Inline::Link(link) => {
+                    let url = decode(&self.doc.source()[link.url], Syntax::Url);
+                    self.link(out, &url, Some(link.name));
+                }
+                Inline::Code(_) => push_code(out, &self.text[span]),
+                Inline::Tag(_) | Inline::Broken(_) => from = span.start,
             }
-            self.links = links;
         }
-        self.unlinked(out, text, from..range.end, 0);
+        self.plain(out, from..range.end, scope);
     }
 
-    fn link(&mut self, out: &mut String, url: &str, name: impl FnOnce(&mut Self, &mut String)) {
-        if !is_safe(url) {
-            return name(self, out);
+    /// A link shows its `name`, or its URL if it has none.
+    fn link(&mut self, out: &mut String, url: &str, name: Option<Range<usize>>) {
+        let is_safe = is_safe(url);
+        if is_safe {
+            push_anchor(out, url);
         }
-        out.push_str("<a href=\"");
-        let plain = find(url.as_bytes(), 0, |byte| {
-            (byte == b'?') | (byte == b'#') | needs_escape(byte)
-        });
-        let (path, rest) = url.split_at(
-            url[plain..]
-                .find(['?', '#'])
-                .map_or(url.len(), |at| plain + at),
-        );
-        let page = path
-            .strip_suffix(".md")
-            .filter(|page| page.ends_with(".html"))
-            .unwrap_or(path);
-        if plain == url.len() {
-            out.push_str(page);
-        } else {
-            push_text(out, page);
-            push_text(out, rest);
+        match name {
+            Some(name) if !name.is_empty() => {
+                let scope = self.emphasis.enter();
+                self.inlines(out, name, Some(out.len()));
+                self.emphasis.leave(scope);
+            }
+            Some(_) if !is_safe => {}
+            _ => push_text(out, url),
         }
-        out.push_str("\">");
-        name(self, out);
-        out.push_str("</a>");
+        out.push_str(if is_safe { "</a>" } else { "" });
     }
 
-    /// A link's name, or its URL if it has none. A name that is an image shows that image's name.
-    fn name(&mut self, out: &mut String, text: &str, mut name: Range<usize>, url: &str) {
-        if text[name.clone()].starts_with("![")
-            && let Some(image) = Links::new(text, name.clone())
-                .next()
-                .filter(|image| image.span == name)
-        {
-            name = image.name;
-        }
-        if name.is_empty() {
-            return push_text(out, if is_safe(url) { url } else { "" });
-        }
-        let scope = self.emphasis.enter();
-        self.unlinked(out, text, name, out.len());
-        self.emphasis.leave(scope);
-    }
-
-    /// Text with code spans, emphasis, escapes and references. `scope` is where its link's name
-    /// starts in `out`.
-    #[inline(always)]
-    fn unlinked(&mut self, out: &mut String, text: &str, range: Range<usize>, scope: usize) {
-        let at = next_markup(&text.as_bytes()[..range.end], range.start);
-        out.push_str(&text[range.start..at]);
-        if at < range.end {
-            self.markup(out, text, at..range.end, scope);
-        }
-    }
-
-    fn markup(&mut self, out: &mut String, text: &str, range: Range<usize>, scope: usize) {
-        let bytes = &text.as_bytes()[..range.end];
-        let mut code_spans = CodeSpans::default();
+    /// Text with emphasis, escapes and character references.
+    fn plain(&mut self, out: &mut String, range: Range<usize>, scope: Option<usize>) {
+        let (text, bytes) = (self.text, &self.text.as_bytes()[..range.end]);
         let mut from = range.start;
         while from < range.end {
-            let at = next_markup(bytes, from);
+            let at = find(bytes, from, is_markup);
             out.push_str(&text[from..at]);
             from = at + 1;
             match bytes.get(at) {
                 None => {}
                 Some(&marker @ (b'*' | b'_')) => {
                     from = skip(bytes, at, |byte| byte == marker);
-                    self.emphasis.run(text, at..from, out.len(), scope);
+                    self.emphasis
+                        .run(text, at..from, out.len(), scope.unwrap_or(0));
                     out.push_str(&text[at..from]);
                 }
-                Some(b'`') => {
-                    let span = code_spans.end(bytes, at);
-                    from = span.unwrap_or_else(|end| end);
-                    if span.is_ok() {
-                        push_code(out, &text[at..from])
-                    } else {
-                        out.push_str(&text[at..from])
-                    }
+                Some(b'>')
+                    if self.is_quoted
+                        && text[..at].trim_end_matches(' ').ends_with(['\n', '\r']) =>
+                {
+                    from = skip(bytes, at, |byte| matches!(byte, b'>' | b' '));
                 }
                 Some(b'\\') if bytes.get(from).is_some_and(|&next| is_line_end(next)) => {
                     out.push_str("<br>")
@@ -174,6 +135,30 @@ impl Inline {
             }
         }
     }
+}
+
+/// Appends the start tag of a link. One to `page.html.md` points at `page.html`.
+fn push_anchor(out: &mut String, url: &str) {
+    out.push_str("<a href=\"");
+    let plain = find(url.as_bytes(), 0, |byte| {
+        (byte == b'?') | (byte == b'#') | needs_escape(byte)
+    });
+    let (path, rest) = url.split_at(
+        url[plain..]
+            .find(['?', '#'])
+            .map_or(url.len(), |at| plain + at),
+    );
+    let page = path
+        .strip_suffix(".md")
+        .filter(|page| page.ends_with(".html"))
+        .unwrap_or(path);
+    if plain == url.len() {
+        out.push_str(page);
+    } else {
+        push_text(out, page);
+        push_text(out, rest);
+    }
+    out.push_str("\">");
 }
 
 /// A browser decides on the scheme as [`Url`] does, whatever the case and white space.
@@ -201,10 +186,8 @@ fn push_code(out: &mut String, span: &str) {
 }
 
 #[inline(always)]
-fn next_markup(bytes: &[u8], from: usize) -> usize {
-    find(bytes, from, |b| {
-        needs_escape(b) | (b == b'*') | (b == b'_') | (b == b'`') | (b == b'\\')
-    })
+fn is_markup(byte: u8) -> bool {
+    needs_escape(byte) | (byte == b'*') | (byte == b'_') | (byte == b'`') | (byte == b'\\')
 }
 
 #[inline(always)]
