@@ -6,6 +6,8 @@ mod heading;
 pub(crate) mod label;
 mod layout;
 mod link;
+#[cfg(any(feature = "lint", feature = "fetch"))]
+pub(crate) mod malformed;
 mod section;
 pub(crate) mod store;
 

@@ -290,7 +290,7 @@ impl Blocks<'_, '_> {
             return Ok(());
         }
         self.line(text)?;
-        open_fence(text).map_or(Ok(()), |fence| self.line(fence))
+        open_fence(text).map_or(Ok(()), |fence| writeln!(self.f, "{fence}"))
     }
 }
 
