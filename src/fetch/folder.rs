@@ -101,12 +101,9 @@ impl Folder {
             Location::File(path) => return Some(path.as_str()),
             Location::Web(url) => url,
         };
-        self.bases.iter().find_map(|base| {
-            // `/docs` names the directory `/docs/` too.
-            let root = location::directory(base).strip_suffix('/');
-            let is_root = root == Some(url.path()) && url.same_origin(base);
-            location::path_beneath(base, url).or(is_root.then_some(""))
-        })
+        self.bases
+            .iter()
+            .find_map(|base| location::path_beneath(base, url))
     }
 
     fn read(&self, path: &Path, extensions: &[&str], request: &Request) -> Result<Response, Error> {

@@ -214,9 +214,10 @@ pub(crate) fn redact(link: &str) -> Cow<'_, str> {
     }
 }
 
-/// The path of `url` from the directory of `base`, if it lies there.
+/// The path of `url` from the directory of `base`, if it lies there. `/docs` lies in `/docs/`.
 pub(crate) fn path_beneath<'a>(base: &Url, url: &'a Url) -> Option<&'a str> {
-    url.path()
-        .strip_prefix(directory(base))
-        .filter(|_| url.same_origin(base))
+    let directory = directory(base);
+    let itself = (directory.strip_suffix('/') == Some(url.path())).then_some("");
+    let path = url.path().strip_prefix(directory).or(itself);
+    path.filter(|_| url.same_origin(base))
 }

@@ -15,6 +15,7 @@ mod options;
 mod pace;
 mod page;
 mod policy;
+mod preview;
 mod queue;
 mod request;
 mod response;

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::policy::{Policy, Scope};
+use super::preview::Preview;
 use super::{AddressPolicy, Error, Setting, header};
 use crate::Url;
 
@@ -29,6 +30,7 @@ type Observer = Arc<dyn Fn(Progress<'_>) + Send + Sync>;
 #[must_use]
 pub struct Options {
     pub(super) policy: Policy,
+    pub(super) preview: Option<Preview>,
     pub(super) headers: Vec<(String, String)>,
     pub(super) observer: Option<Observer>,
     pub(super) cancel: Option<Arc<AtomicBool>>,
@@ -47,6 +49,7 @@ impl Default for Options {
     fn default() -> Options {
         Options {
             policy: Policy::default(),
+            preview: None,
             headers: Vec::new(),
             observer: None,
             cancel: None,
@@ -73,6 +76,25 @@ impl Options {
     /// [`same_origin`](Self::same_origin) and [`restrict`](Self::restrict) say.
     pub fn allow_origin(mut self, url: &Url) -> Options {
         self.policy.addresses.allow(url);
+        self
+    }
+
+    /// Lets a preview of a site stand in for the published one: what lies in or beneath the
+    /// directory of `published` is asked for in that of `preview`. A directory ends at its last `/`.
+    ///
+    /// Results and messages still name the published URLs. The policy applies to the preview's
+    /// address, and its origin gets the [`header`](Self::header)s and the credentials in `preview`.
+    ///
+    /// ```
+    /// use llms_txt::{Url, fetch::Options};
+    ///
+    /// let published = Url::parse("https://example.com/docs/")?;
+    /// let options = Options::new().preview(&published, &Url::parse("https://pr-7.example.net/")?);
+    /// # Ok::<(), llms_txt::UrlError>(())
+    /// ```
+    pub fn preview(mut self, published: &Url, preview: &Url) -> Options {
+        let (published, preview) = (published.clone(), preview.clone());
+        self.preview = Some(Preview { published, preview });
         self
     }
 

@@ -21,9 +21,10 @@ use crate::Url;
 /// No page's location, error or progress report has the query of the start URL or of a redirect.
 pub(crate) struct Session<T> {
     options: Options,
-    /// The start URL, to whose origin the secret headers go, and the index's URL.
+    /// The URLs whose origins count as the same: the start's, the index's and a preview's.
     own: Vec<Url>,
-    secret_headers: Vec<(String, String)>,
+    /// The start URL and a preview's, each with the secret headers that go to its origin.
+    secret_headers: Vec<(Url, Vec<(String, String)>)>,
     /// The start URL's query. A session for an index has none, since it loads only published links.
     pub(crate) secret_query: Option<String>,
     /// Whether the index is in a folder. Nothing else permits a file.
@@ -51,18 +52,27 @@ impl Drop for SetOnDrop {
 impl<T> Session<T> {
     /// The caller's headers and the credentials in `start` go to its origin alone.
     pub(crate) fn new(options: &Options, start: Option<&Url>, index: Option<&Url>) -> Session<T> {
-        let mut headers = start.map_or_else(Vec::new, |_| options.headers.clone());
-        if let Some(credentials) = start.and_then(Url::credentials)
-            && !(headers.iter()).any(|(name, _)| name.eq_ignore_ascii_case("authorization"))
-        {
-            let value = header::basic_authorization(credentials);
-            headers.push(("Authorization".into(), value));
-        }
+        let preview = options.preview.as_ref().map(|it| &it.preview);
+        let with_headers = |url: &Url| {
+            let mut headers = options.headers.clone();
+            if let Some(credentials) = url.credentials()
+                && !(headers.iter()).any(|(name, _)| name.eq_ignore_ascii_case("authorization"))
+            {
+                let value = header::basic_authorization(credentials);
+                headers.push(("Authorization".into(), value));
+            }
+            (url.clone(), headers)
+        };
         let query = start.and_then(Url::query).filter(|_| index.is_none());
         Session {
             options: options.clone(),
-            own: start.into_iter().chain(index).cloned().collect(),
-            secret_headers: headers,
+            own: start
+                .into_iter()
+                .chain(index)
+                .chain(preview)
+                .cloned()
+                .collect(),
+            secret_headers: start.into_iter().chain(preview).map(with_headers).collect(),
             secret_query: query.map(str::to_owned),
             in_folder: false,
             confined_to: None,
@@ -142,11 +152,11 @@ impl<T> Session<T> {
         if self.queue.in_flight() < self.options.concurrency
             && let Some((id, flight)) = self.queue.start(self.options.timeout)
         {
-            let url = flight.job.location.web();
-            let is_start = url
-                .zip(self.own.first())
-                .is_some_and(|(url, start)| url.same_origin(start));
-            let secret = self.secret_headers.iter().filter(|_| is_start).cloned();
+            let previewed = in_preview(&self.options, &flight.job.location);
+            let location = previewed.map_or_else(|| flight.job.location.clone(), Location::Web);
+            let mut secret = self.secret_headers.iter();
+            let secret = secret.find(|(url, _)| url.same_origin(location.as_url()));
+            let secret = secret.into_iter().flat_map(|(_, headers)| headers).cloned();
             let request = Request {
                 id,
                 purpose: flight.job.purpose,
@@ -154,7 +164,7 @@ impl<T> Session<T> {
                 delay: flight.delay,
                 postponed: Some(flight.postponed.clone()),
                 cancel: [Some(self.ended.0.clone()), self.options.cancel.clone()],
-                ..Request::bare(flight.job.location.clone(), &self.options)
+                ..Request::bare(location, &self.options)
             };
             if self.options.observer.is_some() {
                 let shown = flight.job.shown();
@@ -302,6 +312,13 @@ impl<T> Session<T> {
     }
 
     fn redirect(&self, job: &mut Job<T>, to: &str, base: Option<&Location>) -> Result<(), Error> {
+        let from = base.unwrap_or(&job.location).as_url();
+        let published = self
+            .options
+            .preview
+            .as_ref()
+            .and_then(|it| it.redirect(from, to));
+        let to = published.as_ref().map_or(to, Url::as_str);
         job.redirect(to, base, self.options.max_redirects)?;
         self.permit(&job.location)
     }
@@ -312,7 +329,12 @@ impl<T> Session<T> {
             (Some(base), _) if place.path_beneath(base).is_none() => {
                 Err(location::denied("an export from a folder makes no request"))
             }
-            (_, Location::Web(url)) => self.options.policy.check(url, &self.own),
+            (_, Location::Web(url)) => {
+                let previewed = in_preview(&self.options, place);
+                self.options
+                    .policy
+                    .check(previewed.as_ref().unwrap_or(url), &self.own)
+            }
             _ if self.in_folder => Ok(()),
             _ => Err(location::denied("the index is not in a folder")),
         }
@@ -364,4 +386,9 @@ impl<T> Session<T> {
             });
         }
     }
+}
+
+/// Where `place` is asked for, if a preview stands in for it.
+fn in_preview(options: &Options, place: &Location) -> Option<Url> {
+    options.preview.as_ref()?.url_for(place.web()?)
 }

@@ -19,6 +19,7 @@ mod folder;
 mod laws;
 mod output;
 mod policy;
+mod preview;
 mod properties;
 mod reference;
 mod requests;

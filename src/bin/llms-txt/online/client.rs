@@ -10,6 +10,7 @@ use super::curl::Curl;
 use super::{flags, messages, progress};
 use crate::args::Args;
 use crate::failure::{Failure, Outcome, say};
+use crate::input::note_read;
 
 pub struct Client {
     pub options: Options,
@@ -39,14 +40,17 @@ impl Client {
             (None, None) => return Ok(client),
             (None, Some(_)) => {
                 return Err(Failure::usage(
-                    "here --base-url only says where --local DIR is published",
+                    "this command takes --base-url only with --local, to say where that is published",
                 ));
             }
             (Some(root), Some(base)) => (root, base),
             (Some(root), None) if start.path().ends_with(".txt") => (root, start.clone()),
             (Some(root), None) => (root, start.join("/").map_err(Failure::usage)?),
         };
-        client.folder = Some(local_folder(Path::new(root))?.at(&base));
+        match flags::preview(args)? {
+            Some(preview) => client.options = client.options.preview(&base, &preview),
+            None => client.folder = Some(local_folder(Path::new(root))?.at(&base)),
+        }
         Ok(client)
     }
 
@@ -82,8 +86,11 @@ impl Client {
 /// The folder that `--local` names.
 pub fn local_folder(root: &Path) -> Outcome<Folder> {
     match root.is_dir() {
-        true => Ok(Folder::new(root)),
-        false => Err(Failure::about(root.display(), "--local needs a folder")),
+        true => Ok(Folder::new(root).on_read(note_read)),
+        false => Err(Failure::about(
+            root.display(),
+            "--local needs a folder, or a URL that starts with https:// or http://",
+        )),
     }
 }
 

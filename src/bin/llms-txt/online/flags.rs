@@ -6,6 +6,7 @@ use llms_txt::Url;
 use llms_txt::fetch::Options;
 
 use super::curl::is_localhost;
+use super::source::as_url;
 use super::{messages, progress};
 use crate::args::{Args, Flag};
 use crate::failure::{Failure, Outcome};
@@ -14,8 +15,8 @@ pub const BASE_URL: Flag =
     Flag::valued("base-url", "URL", "Where the index is or will be published");
 pub const LOCAL: Flag = Flag::valued(
     "local",
-    "DIR",
-    "Read the site's pages from DIR if they are there",
+    "DIR|URL",
+    "Take the site's pages from its built folder, or from a preview",
 );
 const ALLOW_ORIGIN: Flag = Flag::valued(
     "allow-origin",
@@ -72,11 +73,12 @@ pub fn options(args: &Args, start: Option<&Url>) -> Outcome<Options> {
     let mut options = Options::new()
         .setting_names(messages::flag_for)
         .concurrency(args.get(&N_WORKERS)?.unwrap_or(8));
-    let base = base_url(args)?;
+    let (base, preview) = (base_url(args)?, preview(args)?);
     // Whoever types an address means it. A name that merely resolves to one is not allowed so.
     let typed = start
         .into_iter()
         .chain(&base)
+        .chain(&preview)
         .filter(|url| url.ip().is_some() || is_localhost(url.host()));
     for origin in typed.chain(&urls(args, &ALLOW_ORIGIN)?) {
         options = options.allow_origin(origin);
@@ -114,11 +116,18 @@ pub fn options(args: &Args, start: Option<&Url>) -> Outcome<Options> {
 
 /// The index's URL according to `--base-url`, which names the index or its directory.
 pub fn base_url(args: &Args) -> Outcome<Option<Url>> {
-    let Some(url) = urls(args, &BASE_URL)?.pop() else {
-        return Ok(None);
-    };
+    urls(args, &BASE_URL)?.pop().map(index_url).transpose()
+}
+
+/// The index's URL on the preview site, if `--local` names one.
+pub fn preview(args: &Args) -> Outcome<Option<Url>> {
+    let url = args.value(&LOCAL).map(as_url).transpose()?;
+    url.flatten().map(index_url).transpose()
+}
+
+fn index_url(url: Url) -> Outcome<Url> {
     if url.path().ends_with(".txt") {
-        return Ok(Some(url));
+        return Ok(url);
     }
     let directory = url
         .path()
@@ -128,7 +137,7 @@ pub fn base_url(args: &Args) -> Outcome<Option<Url>> {
     let index = directory.map_or(url.join("llms.txt"), |name| {
         url.join(&format!("./{name}/llms.txt"))
     });
-    index.map(Some).map_err(Failure::usage)
+    index.map_err(Failure::usage)
 }
 
 fn urls(args: &Args, flag: &Flag) -> Outcome<Vec<Url>> {

@@ -30,7 +30,7 @@ pub fn read(args: &Args, source: &OsStr) -> Outcome<Input> {
         .is_some()
     {
         return Err(Failure::usage(
-            "here --local and --base-url only apply if SOURCE is a URL",
+            "this command takes --local and --base-url only if SOURCE is a URL",
         ));
     }
     Input::read(source)
@@ -90,12 +90,26 @@ impl Source {
     }
 
     /// Applies `--base-url` and `--local` to the `index` that came from `source`.
-    pub fn place(args: &Args, source: &OsStr, mut index: Index, client: Client) -> Outcome<Source> {
+    pub fn place(
+        args: &Args,
+        source: &OsStr,
+        mut index: Index,
+        mut client: Client,
+    ) -> Outcome<Source> {
         if let Some(base) = flags::base_url(args)? {
             index = index.at(&base).reached_from(&base);
         }
         if index.url().is_none() && args.value(&flags::HEADER).is_some() {
             say("--header is not sent, since the index has no origin; give --base-url");
+        }
+        if let Some(preview) = flags::preview(args)? {
+            let needs_base = || {
+                Failure::usage("--local URL needs --base-url, to say which site it stands in for")
+            };
+            client.options = client
+                .options
+                .preview(index.url().ok_or_else(needs_base)?, &preview);
+            return Ok(Source { index, client });
         }
         let root = args
             .value(&flags::LOCAL)
