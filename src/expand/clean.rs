@@ -1,8 +1,10 @@
 //! Removes from a page what only wastes a model's context.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::links::{self, Form, Target};
+use crate::full::mdx;
 use crate::markdown::block::{Block, Blocks};
 use crate::markdown::line::Kind;
 use crate::markdown::scan::{self, find, line_end, next_line, starts_with_ignore_case};
@@ -15,6 +17,15 @@ pub(super) fn normalize(mut text: String) -> String {
         text.remove(0);
     }
     scan::with_line_feeds(text)
+}
+
+/// The normalized `text` of one page, [cleaned](clean) and without the statements of MDX.
+pub(super) fn page(text: String) -> String {
+    let text = clean(text);
+    match mdx::clean(&text) {
+        Cow::Owned(cleaned) => cleaned,
+        Cow::Borrowed(_) => text,
+    }
 }
 
 /// The normalized `text` without comments on lines of their own and embedded images.

@@ -1,7 +1,10 @@
 //! What an expansion yields.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt;
 
+use super::pages::PageOrigin;
 use crate::Url;
 use crate::fetch::{Error, Location};
 use crate::index::{Index, Method};
@@ -22,6 +25,11 @@ pub struct Context {
     pub over_limit: usize,
     pub(super) details: String,
     pub(super) source_urls: bool,
+    /// The output's title and summary. If they are set, the index's own are not used, and an index
+    /// that is full text is not one document.
+    pub(super) heading: Option<(Option<String>, Option<String>)>,
+    /// For an export, the whole of each full text whose pages are among the documents.
+    pub(crate) full_texts: Vec<Document>,
 }
 
 /// A section of a [`Context`].
@@ -70,6 +78,8 @@ pub struct Document {
     pub(crate) source: Option<Location>,
     /// If it is source code, the extension of its kind.
     pub(crate) code_extension: Option<&'static str>,
+    /// Set if it is a page of full text. Its listing then has the link of that full text.
+    pub(crate) page: Option<PageOrigin>,
 }
 
 /// How the text of a [`Document`] was chosen.
@@ -110,7 +120,7 @@ pub enum Warning {
     DepthReached(Listing),
     /// This entry of a nested index leads back to the first index.
     Cycle(Listing),
-    /// This entry led, by a redirect or twin, to the text of an earlier one.
+    /// This entry or page has the same text as an earlier one.
     SameDocument(Listing),
 }
 
@@ -123,6 +133,32 @@ impl Context {
     /// The documents of all sections, in order.
     pub fn documents(&self) -> impl DoubleEndedIterator<Item = &Document> + Clone {
         self.sections.iter().flat_map(|section| &section.documents)
+    }
+
+    pub(super) fn title(&self) -> Option<&str> {
+        let own = self.heading.as_ref().map(|(title, _)| title.as_deref());
+        own.unwrap_or_else(|| self.index.document().title())
+    }
+
+    pub(super) fn summary(&self) -> Option<&str> {
+        let own = self.heading.as_ref().map(|(_, summary)| summary.as_deref());
+        own.unwrap_or_else(|| self.index.document().summary())
+    }
+
+    /// Leaves out each document whose text an earlier one has, with a warning.
+    pub(super) fn remove_copies(&mut self) {
+        // Texts are ordered by their length first, so few are ever compared.
+        let mut texts = BTreeSet::new();
+        let is_new = self.documents().map(|it| it.text.trim_ascii());
+        let is_new = is_new.map(|text| text.is_empty() || texts.insert((text.len(), text)));
+        let mut is_new = is_new.collect::<Vec<_>>().into_iter();
+        for section in &mut self.sections {
+            let copies = section
+                .documents
+                .extract_if(.., |_| is_new.next() == Some(false));
+            self.warnings
+                .extend(copies.map(|it| Warning::SameDocument(it.listing)));
+        }
     }
 }
 
@@ -137,6 +173,28 @@ impl Document {
     /// The URL that gave the text, after redirects and the choice of a twin, if it is on the web.
     pub fn fetched_url(&self) -> Option<&Url> {
         self.source.as_ref()?.web()
+    }
+
+    /// The URL or path that the output gives for it.
+    pub(super) fn shown_url(&self) -> Option<Cow<'_, str>> {
+        match &self.page {
+            Some(page) => page.url.as_deref().map(Cow::Borrowed),
+            None => self.source.as_ref().map(|it| it.to_string().into()),
+        }
+    }
+
+    pub(super) fn is_served_prose(&self) -> bool {
+        self.code_extension.is_none() && self.representation != Representation::Converted
+    }
+
+    pub(super) fn with_text(&self, text: String) -> Document {
+        Document {
+            listing: self.listing.clone(),
+            text,
+            source: self.source.clone(),
+            page: self.page.clone(),
+            ..*self
+        }
     }
 }
 
@@ -178,8 +236,11 @@ impl fmt::Display for Warning {
                 "a nested index, not followed; raise `depth` for its entries",
             ),
             Warning::Cycle(it) => (it, "a cycle back to the first index, not followed"),
-            Warning::SameDocument(it) => {
-                (it, "the same document as an earlier entry, included once")
+            Warning::SameDocument(Listing { link, name, .. }) => {
+                return write!(
+                    f,
+                    "{link}: \"{name}\" is the same document as an earlier one, so it is included once"
+                );
             }
         };
         write!(f, "{}: {what}", listing.link)

@@ -1,13 +1,13 @@
 //! Writes a context in each format.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 use std::io;
 use std::str::FromStr;
 
 use super::clean::positions;
-use super::{Context, Document, tags};
+use super::{Context, ContextSection, Document, tags};
+use crate::full::write::{Head, Writer, has_counts};
 use crate::markdown::block::open_fence;
 use crate::markdown::scan::find;
 
@@ -23,7 +23,8 @@ pub enum Format {
     Ctx,
     /// The same tree as well-formed XML. Characters that XML forbids are left out.
     Xml,
-    /// An `llms-full.txt`: the index's header, then each document under its title and source.
+    /// An `llms-full.txt`: the index's header, then each section's heading and its documents, each
+    /// under its title and source. [`split`](crate::full::split) reads the same pages back.
     Markdown,
 }
 
@@ -60,7 +61,8 @@ impl Context {
         Output {
             context: self,
             format,
-            kept: [usize::MAX; 2],
+            details: &self.details,
+            kept: None,
         }
     }
 
@@ -73,14 +75,31 @@ impl Context {
 pub(super) struct Output<'a> {
     pub(super) context: &'a Context,
     pub(super) format: Format,
-    /// How many of the required and of the optional documents are written.
-    pub(super) kept: [usize; 2],
+    pub(super) details: &'a str,
+    /// For each document in order, whether it is written. Without it, all are.
+    pub(super) kept: Option<&'a [bool]>,
 }
 
-/// Whether `document` is among those `left` to keep, and if so counts it.
-pub(super) fn keep(left: &mut [usize; 2], document: &Document) -> bool {
-    let left = &mut left[usize::from(document.listing.is_optional)];
-    left.checked_sub(1).map(|rest| *left = rest).is_some()
+/// One document as the output has it, for estimates of its size.
+pub(super) struct Alone<'a> {
+    pub(super) context: &'a Context,
+    pub(super) format: Format,
+    pub(super) document: &'a Document,
+}
+
+impl fmt::Display for Alone<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.format == Format::Markdown {
+            f.write_char('\n')?;
+            return page(&mut Writer::new(f), self.document, false);
+        }
+        let mut tree = Tree {
+            f,
+            is_xml: self.format == Format::Xml,
+            ours: ["project"].into(),
+        };
+        tree.document(self.document, self.context.source_urls)
+    }
 }
 
 impl fmt::Display for Output<'_> {
@@ -93,8 +112,17 @@ impl fmt::Display for Output<'_> {
 }
 
 impl Output<'_> {
+    /// Each section, with those of its documents that are written.
+    fn sections(&self) -> impl Iterator<Item = (&ContextSection, Vec<&Document>)> {
+        let mut kept = self.kept.map(|kept| kept.iter());
+        self.context.sections.iter().map(move |section| {
+            let is_kept = |_: &_| kept.as_mut().is_none_or(|kept| kept.next() == Some(&true));
+            (section, section.documents.iter().filter(is_kept).collect())
+        })
+    }
+
     fn tree(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (context, index) = (self.context, self.context.index.document());
+        let context = self.context;
         let names = context
             .sections
             .iter()
@@ -112,35 +140,19 @@ impl Output<'_> {
             is_xml: self.format == Format::Xml,
             ours,
         };
-        let mut left = self.kept;
         tree.open(
             "project",
-            &[("title", index.title()), ("summary", index.summary())],
+            &[("title", context.title()), ("summary", context.summary())],
         )?;
-        tree.text(&context.details)?;
-        for (section, (tag, is_name)) in context.sections.iter().zip(&tags) {
+        tree.text(self.details)?;
+        for ((section, documents), (tag, is_name)) in self.sections().zip(&tags) {
             tree.open(
                 tag,
                 &[("title", section.name.as_deref().filter(|_| !is_name))],
             )?;
             tree.text(&section.prose)?;
-            for document in section.documents.iter().filter(|it| keep(&mut left, it)) {
-                let url = document
-                    .source
-                    .as_ref()
-                    .filter(|_| context.source_urls)
-                    .map(ToString::to_string);
-                let (title, notes) = (&*document.listing.name, document.listing.notes.as_deref());
-                tree.open(
-                    "doc",
-                    &[
-                        ("title", Some(title)),
-                        ("desc", notes),
-                        ("url", url.as_deref()),
-                    ],
-                )?;
-                tree.text(document.text.strip_suffix('\n').unwrap_or(&document.text))?;
-                tree.f.write_str("</doc>")?;
+            for document in documents {
+                tree.document(document, context.source_urls)?;
             }
             write!(tree.f, "</{tag}>")?;
         }
@@ -148,43 +160,56 @@ impl Output<'_> {
     }
 
     fn markdown(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (context, index) = (self.context, self.context.index.document());
-        let mut out = Blocks { f, is_first: true };
-        let mut left = self.kept;
-        if context.index.is_full() {
-            let mut whole = context.documents().filter(|it| keep(&mut left, it));
-            return whole.try_for_each(|document| out.text(&document.text));
+        let context = self.context;
+        if context.index.is_full() && context.heading.is_none() {
+            let source = context.index.document().source();
+            let mut whole = self.sections().flat_map(|(_, documents)| documents);
+            return whole.try_for_each(|document| {
+                let text = if has_counts(source) {
+                    source
+                } else {
+                    document.text.trim_matches('\n')
+                };
+                writeln!(f, "{}", text.trim_end_matches('\n'))?;
+                open_fence(text)
+                    .filter(|_| !has_counts(source))
+                    .map_or(Ok(()), |fence| writeln!(f, "{fence}"))
+            });
         }
-        if let Some(title) = index.title() {
-            out.line(format_args!("# {}", one_line(title)))?;
-        }
-        out.quote(index.summary())?;
-        out.text(&context.details)?;
-        for section in &context.sections {
-            if let Some(name) = section
-                .name
-                .as_deref()
-                .filter(|_| !section.prose.is_empty())
-            {
-                out.line(format_args!("## {}", one_line(name)))?;
+        let mut out = Writer::new(f);
+        out.header(context.title(), context.summary())?;
+        out.prose(self.details)?;
+        let has_own_text = |it: &ContextSection| it.name.is_some() || !it.prose.is_empty();
+        let sections = self
+            .sections()
+            .filter(|(it, documents)| !(it.prose.is_empty() && documents.is_empty()));
+        let mut sections = sections.peekable();
+        while let Some((section, documents)) = sections.next() {
+            if let Some(name) = &section.name {
+                out.section(name)?;
             }
-            out.text(&section.prose)?;
-            for document in section.documents.iter().filter(|it| keep(&mut left, it)) {
-                let source = document
-                    .source
-                    .as_ref()
-                    .map(ToString::to_string)
-                    .unwrap_or_default();
-                out.line(format_args!(
-                    "# {}\nSource: {source}",
-                    one_line(&document.listing.name)
-                ))?;
-                out.quote(document.listing.notes.as_deref())?;
-                out.text(&document.text)?;
+            out.prose(&section.prose)?;
+            let text_follows = sections.peek().is_some_and(|(next, _)| has_own_text(next));
+            for (index, document) in documents.iter().enumerate() {
+                page(
+                    &mut out,
+                    document,
+                    text_follows && index + 1 == documents.len(),
+                )?;
             }
         }
         Ok(())
     }
+}
+
+fn page(out: &mut Writer<impl Write>, document: &Document, is_last: bool) -> fmt::Result {
+    let url = document.shown_url();
+    let head = Head {
+        title: &document.listing.name,
+        url: url.as_deref(),
+        description: document.listing.notes.as_deref(),
+    };
+    out.page(head, &document.text, is_last)
 }
 
 struct Tree<'a, 'f> {
@@ -195,6 +220,25 @@ struct Tree<'a, 'f> {
 }
 
 impl Tree<'_, '_> {
+    fn document(&mut self, document: &Document, with_url: bool) -> fmt::Result {
+        let (title, notes) = (&*document.listing.name, document.listing.notes.as_deref());
+        // Only its URL can name a page that has no title.
+        let is_nameless = title.is_empty() && document.page.is_some();
+        let url = (with_url || is_nameless)
+            .then(|| document.shown_url())
+            .flatten();
+        self.open(
+            "doc",
+            &[
+                ("title", Some(title)),
+                ("desc", notes),
+                ("url", url.as_deref()),
+            ],
+        )?;
+        self.text(document.text.strip_suffix('\n').unwrap_or(&document.text))?;
+        self.f.write_str("</doc>")
+    }
+
     /// Values are quoted as by Python's `xml.sax.saxutils.quoteattr`.
     fn open(&mut self, tag: &str, attributes: &[(&str, Option<&str>)]) -> fmt::Result {
         write!(self.f, "<{tag}")?;
@@ -258,46 +302,5 @@ impl Tree<'_, '_> {
                 _ => &text[at..copied],
             })?;
         }
-    }
-}
-
-/// Markdown blocks with a blank line between them.
-struct Blocks<'a, 'f> {
-    f: &'a mut fmt::Formatter<'f>,
-    is_first: bool,
-}
-
-impl Blocks<'_, '_> {
-    fn line(&mut self, block: impl fmt::Display) -> fmt::Result {
-        let gap = if std::mem::take(&mut self.is_first) {
-            ""
-        } else {
-            "\n"
-        };
-        writeln!(self.f, "{gap}{block}")
-    }
-
-    fn quote(&mut self, text: Option<&str>) -> fmt::Result {
-        text.map_or(Ok(()), |text| {
-            self.line(format_args!("> {}", text.replace(['\n', '\r'], "\n> ")))
-        })
-    }
-
-    /// A fence that the text leaves open is closed, or it would swallow all that follows.
-    fn text(&mut self, text: &str) -> fmt::Result {
-        let text = text.trim_matches('\n');
-        if text.is_empty() {
-            return Ok(());
-        }
-        self.line(text)?;
-        open_fence(text).map_or(Ok(()), |fence| writeln!(self.f, "{fence}"))
-    }
-}
-
-fn one_line(text: &str) -> Cow<'_, str> {
-    if text.contains(['\n', '\r']) {
-        text.replace(['\n', '\r'], " ").into()
-    } else {
-        text.into()
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::mem;
 use std::sync::Arc;
 
-use super::{Representation, clean, links, source_code};
+use super::{Representation, clean, links, pages, source_code};
 use crate::fetch::{Error, ErrorKind, Location, Page, Purpose, Session, soft_404};
 use crate::index::{FULL, INDEX};
 use crate::markdown::sniff;
@@ -44,6 +44,7 @@ pub(super) struct Loader {
     pub(super) session: Session<usize>,
     pub(super) converter: Option<Converter>,
     pub(super) absolute_links: bool,
+    pub(super) splits_pages: bool,
     slots: Vec<Slot>,
     by_url: HashMap<Location, usize>,
 }
@@ -54,6 +55,7 @@ impl Loader {
             session,
             converter: None,
             absolute_links: false,
+            splits_pages: false,
             slots: Vec::new(),
             by_url: HashMap::new(),
         }
@@ -163,8 +165,10 @@ impl Loader {
         let code_extension = source_code::extension(&page);
         let mut text = clean::normalize(page.into_text()?);
         soft_404::check(&url, &text, None)?;
-        if code_extension.is_none() {
-            text = self.absolute(clean::clean(text), Some(&url))?;
+        // Full text is cleaned page by page later, since a comment may be a page's marker.
+        let has_pages = self.splits_pages && pages::of_entry(&url, &text).is_some();
+        if code_extension.is_none() && !has_pages {
+            text = self.absolute(clean::page(text), Some(&url))?;
         }
         Ok(Content {
             url,

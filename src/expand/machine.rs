@@ -66,6 +66,29 @@ impl Expansion {
         self
     }
 
+    /// Loads only the entries whose whole URL or name matches `glob` or another such pattern, in
+    /// which `*` is any run of characters. A nested index within [`depth`](Self::depth) is still
+    /// followed. This turns on [`pages`](Self::pages), and if the index is full text, it chooses
+    /// among its pages.
+    pub fn include(mut self, glob: impl Into<String>) -> Expansion {
+        self.selection.paging.globs.include.push(glob.into());
+        self.pages(true)
+    }
+
+    /// Leaves out the entries and pages that match `glob`, even if they are
+    /// [included](Self::include). This turns on [`pages`](Self::pages).
+    pub fn exclude(mut self, glob: impl Into<String>) -> Expansion {
+        self.selection.paging.globs.exclude.push(glob.into());
+        self.pages(true)
+    }
+
+    /// Whether full text, as the index or as an entry, gives a document for each of its
+    /// [pages](crate::full). By default it is one document, which a budget can only keep or drop.
+    pub fn pages(mut self, split: bool) -> Expansion {
+        self.loader.splits_pages = split;
+        self
+    }
+
     /// Follows entries that name an `llms.txt` through this many levels. At the default of 0, such
     /// an entry is a document like any other.
     pub fn depth(mut self, levels: usize) -> Expansion {
@@ -89,8 +112,10 @@ impl Expansion {
         self
     }
 
-    /// Includes Optional, unless the caller has said otherwise or selected sections.
+    /// Includes Optional, unless the caller has said otherwise or selected sections. Keeps every
+    /// text, even a copy of another.
     pub(crate) fn optional_by_default(mut self) -> Expansion {
+        self.selection.paging.keeps_all = true;
         self.selection
             .optional
             .get_or_insert(self.selection.sections.is_empty());
@@ -107,10 +132,11 @@ impl Expansion {
     /// Finishes, and hands on the session, so that further loads share its limits.
     pub(crate) fn into_parts(mut self) -> (Context, Session<usize>) {
         self.advance();
-        let context = self
-            .plan
-            .unwrap_or_default()
-            .into_context(self.index, &mut self.loader);
+        let context = self.plan.unwrap_or_default().into_context(
+            self.index,
+            &self.selection.paging,
+            &mut self.loader,
+        );
         (context, self.loader.session)
     }
 

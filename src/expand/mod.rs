@@ -7,7 +7,9 @@ mod format;
 pub(crate) mod links;
 mod loader;
 mod machine;
+mod pages;
 mod plan;
+mod query;
 mod source_code;
 mod tags;
 
@@ -15,6 +17,7 @@ pub use budget::BudgetTooSmall;
 pub use context::{Context, ContextSection, Document, Failure, Listing, Representation, Warning};
 pub use format::{Format, UnknownFormat};
 pub use machine::Expansion;
+pub use query::QueryError;
 
 pub use crate::html::to_markdown as html_to_markdown;
 

@@ -6,12 +6,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::loader::{Content, Loader};
+use super::pages::Paging;
 use super::{Context, ContextSection, Document, Failure, Listing, Representation, Warning, clean};
 use crate::editor::{Encoding, LineIndex};
 use crate::fetch::{Error, ErrorKind, Location, credentials, location};
 use crate::index::{INDEX, Index};
 use crate::lint::{Code, Diagnostic, lint};
-use crate::{FileEntry, Section, Url, parse_lenient};
+use crate::{FileEntry, Section, parse_lenient};
 
 pub(super) type Filter = Box<dyn Fn(FileEntry<'_>) -> bool + Send + Sync>;
 
@@ -21,6 +22,7 @@ pub(super) struct Selection {
     pub(super) sections: Vec<String>,
     pub(super) filter: Option<Filter>,
     pub(super) depth: usize,
+    pub(super) paging: Paging,
 }
 
 impl Selection {
@@ -45,6 +47,8 @@ struct Node {
     slot: Result<usize, Error>,
     /// The nodes of its entries, if it is an index that was followed.
     children: Range<usize>,
+    /// Whether it is a nested index that is loaded only for its entries.
+    is_hidden: bool,
 }
 
 #[derive(Default)]
@@ -152,7 +156,20 @@ impl Plan {
         }
         let url = index.resolve(entry.url());
         let identity = url.as_ref().map_or(entry.url(), Location::identity);
-        if self.seen.contains(identity) {
+        let is_index = url.as_ref().is_ok_and(|url| url.file_name() == INDEX);
+        let shown = url
+            .as_ref()
+            .ok()
+            .and_then(Location::web)
+            .map_or(identity, |it| it.as_str());
+        let (globs, names) = (
+            &selection.paging.globs,
+            [shown, identity, entry.url(), entry.name()],
+        );
+        let is_hidden = !globs.allow(&names);
+        // The entries of a nested index may be included though the index itself is not.
+        let is_followed = is_index && self.level < selection.depth && !globs.excludes(&names);
+        if is_hidden && !is_followed || self.seen.contains(identity) {
             return;
         }
         if self.nodes.len() >= loader.session.options().max_entries {
@@ -162,13 +179,10 @@ impl Plan {
         }
         self.seen.insert(identity.to_owned());
         let listing = listing(index, entry, url.as_ref().ok(), is_optional);
-        let is_index = url.as_ref().is_ok_and(|url| url.file_name() == INDEX);
         let url = url.map_err(|error| error.worded_for(loader.session.options()));
         let slot = url.map(|url| loader.list(url.without_fragment()));
         match slot {
-            Ok(slot) if is_index && self.level < selection.depth => {
-                self.loading.push((self.nodes.len(), slot))
-            }
+            Ok(slot) if is_followed => self.loading.push((self.nodes.len(), slot)),
             Ok(_) if is_index => self.warnings.push(Warning::DepthReached(listing.clone())),
             _ => {}
         }
@@ -176,10 +190,16 @@ impl Plan {
             listing,
             slot,
             children: 0..0,
+            is_hidden,
         });
     }
 
-    pub(super) fn into_context(self, index: Index, loader: &mut Loader) -> Context {
+    pub(super) fn into_context(
+        self,
+        index: Index,
+        paging: &Paging,
+        loader: &mut Loader,
+    ) -> Context {
         let details = index
             .document()
             .details()
@@ -193,6 +213,8 @@ impl Plan {
             warnings: self.warnings,
             over_limit: self.over_limit.len(),
             source_urls: loader.absolute_links,
+            heading: None,
+            full_texts: Vec::new(),
         };
         let mut nodes: Vec<_> = (self.nodes.into_iter())
             .map(|node| {
@@ -202,7 +224,7 @@ impl Plan {
                     .slot
                     .clone()
                     .and_then(|slot| loader.result(slot).cloned().unwrap_or_else(cancelled));
-                Some((node.listing, result, node.children))
+                Some((node.listing, result, node.children, node.is_hidden))
             })
             .collect();
         // Each text then has one owner, and is moved rather than copied.
@@ -210,11 +232,12 @@ impl Plan {
         let mut included = HashSet::new();
         for (mut section, entries) in self.sections {
             let mut stack: Vec<_> = entries.rev().collect();
-            while let Some((listing, result, children)) =
+            while let Some((listing, result, children, is_hidden)) =
                 stack.pop().and_then(|node| nodes[node].take())
             {
                 stack.extend(children.rev());
                 match result {
+                    Ok(_) if is_hidden => {}
                     Ok(Content {
                         url,
                         exact,
@@ -229,6 +252,7 @@ impl Plan {
                             representation,
                             source,
                             code_extension,
+                            page: None,
                         });
                     }
                     Ok(_) => context.warnings.push(Warning::SameDocument(listing)),
@@ -238,7 +262,12 @@ impl Plan {
             context.sections.push(section);
         }
         if context.index.is_full() {
-            context.sections.push(whole(&context.index, loader));
+            paging.add_index(&mut context, loader);
+        } else if loader.splits_pages {
+            paging.split_entries(&mut context, loader);
+        }
+        if !paging.keeps_all {
+            context.remove_copies();
         }
         context
     }
@@ -289,39 +318,10 @@ fn listing(
 }
 
 /// Text of the index itself. It cannot fail as an entry can, so if need be its links stay relative.
-fn own_text(text: String, index: &Index, loader: &Loader) -> String {
+pub(super) fn own_text(text: String, index: &Index, loader: &Loader) -> String {
     let text = clean::normalize(text);
     if !loader.absolute_links {
         return text;
     }
     loader.absolute(text.clone(), index.base()).unwrap_or(text)
-}
-
-/// An `llms-full.txt` as the one document of an unnamed section.
-fn whole(index: &Index, loader: &Loader) -> ContextSection {
-    let text = clean::clean(clean::normalize(index.document().source().to_owned()));
-    let listing = Listing {
-        name: index.document().title().unwrap_or_default().to_owned(),
-        notes: None,
-        link: index
-            .url()
-            .map_or(crate::index::FULL, Url::as_str)
-            .to_owned(),
-        url: index.url().cloned(),
-        is_optional: false,
-        index_url: index.url().cloned(),
-        index_method: index.method(),
-    };
-    let document = Document {
-        listing,
-        text: own_text(text, index, loader),
-        representation: Representation::AsServed,
-        source: index.base().cloned(),
-        code_extension: None,
-    };
-    ContextSection {
-        name: None,
-        prose: String::new(),
-        documents: vec![document],
-    }
 }

@@ -19,8 +19,9 @@ pub(super) struct Counts {
 }
 
 impl Counts {
-    /// If a right count is at `at`, gives the range from it to the end of the lines that it counts.
-    pub(super) fn read(&mut self, text: &str, at: usize) -> Option<Range<usize>> {
+    /// If a right count is at `at`, gives the range from it to the end of the lines that it counts,
+    /// and where the file goes on.
+    pub(super) fn read(&mut self, text: &str, at: usize) -> Option<(Range<usize>, usize)> {
         text[at..].starts_with(OPEN).then_some(())?;
         self.were_seen = true;
         let (comment, mut end) = (!self.are_stale).then(|| lines::line(text, at))?;
@@ -34,12 +35,16 @@ impl Counts {
             end = lines::line(text, start).1;
             end > start
         });
+        // The writer closes an open fence on a line of its own, after those that it counts.
+        let (after, next) = lines::line(text, end);
+        let is_fence = after.starts_with(['`', '~']);
+        let (counted_end, end) = (end, if is_fence { next } else { end });
         let next = lines::skip_blank(text, end);
         let rest = &text[next..];
         let ends_well =
             rest.is_empty() || next > end && (rest.starts_with('#') || rest.starts_with(OPEN));
         self.are_stale = !(has_all && ends_well);
-        (!self.are_stale).then_some(at..end)
+        (!self.are_stale).then_some((at..counted_end, end))
     }
 
     pub(super) fn were_seen(&self) -> bool {

@@ -11,12 +11,18 @@ impl Globs {
     /// Whether a page with these `names`, such as its URL and title, is chosen: no name matches a
     /// pattern to exclude, and one matches a pattern to include, if there are any.
     pub(crate) fn allow(&self, names: &[&str]) -> bool {
-        let any = |globs: &[String]| {
-            let mut globs = globs.iter();
-            globs.any(|glob| names.iter().any(|name| matches(glob, name)))
-        };
-        (self.include.is_empty() || any(&self.include)) && !any(&self.exclude)
+        (self.include.is_empty() || any(&self.include, names)) && !self.excludes(names)
     }
+
+    pub(crate) fn excludes(&self, names: &[&str]) -> bool {
+        any(&self.exclude, names)
+    }
+}
+
+fn any(globs: &[String], names: &[&str]) -> bool {
+    globs
+        .iter()
+        .any(|glob| names.iter().any(|name| matches(glob, name)))
 }
 
 /// Whether all of `text` matches `glob`. Each literal part is taken at the first place where it

@@ -1,7 +1,7 @@
 //! Small steps from line to line. A line ends with LF, CRLF or CR.
 
 use crate::markdown::line::{Kind, Line};
-use crate::markdown::scan::{is_line_end, line_end, next_line, skip};
+use crate::markdown::scan::{byte_at, is_line_end, line_end, next_line, skip};
 
 /// The line that starts at `at`, without trailing white space, and where the next one starts.
 pub(super) fn line(text: &str, at: usize) -> (&str, usize) {
@@ -79,4 +79,36 @@ pub(super) fn count(text: &str) -> usize {
         usize::from(ends.fold(0, |sum: u8, ends| sum.wrapping_add(ends.into())))
     });
     sums.sum::<usize>() + usize::from(bytes.last().is_some_and(|&byte| is_line_end(byte)))
+}
+
+/// The longest start of `text` that has at most `bytes` bytes.
+pub(super) fn prefix(text: &str, bytes: usize) -> &str {
+    (0..=bytes.min(text.len()))
+        .rev()
+        .find_map(|end| text.get(..end))
+        .unwrap_or_default()
+}
+
+/// The first position from `at` on whose byte, with the one before and the one after, is `wanted`,
+/// or else the length of `bytes`. `at` is at least 1. Write `wanted` without branches, so that the
+/// compiler tests many bytes at once.
+#[inline(always)]
+pub(super) fn find_triple(
+    bytes: &[u8],
+    mut at: usize,
+    wanted: impl Fn(u8, u8, u8) -> bool,
+) -> usize {
+    const CHUNK: usize = 16;
+    while let Some(window) = bytes[at - 1..].first_chunk::<{ CHUNK + 2 }>() {
+        let hits: [u8; CHUNK] = std::array::from_fn(|index| {
+            u8::from(wanted(window[index], window[index + 1], window[index + 2])).wrapping_neg()
+        });
+        let hits = u128::from_le_bytes(hits);
+        if hits != 0 {
+            return at + hits.trailing_zeros() as usize / 8;
+        }
+        at += CHUNK;
+    }
+    let hits = |&at: &usize| wanted(bytes[at - 1], bytes[at], byte_at(bytes, at + 1));
+    (at..bytes.len()).find(hits).unwrap_or(bytes.len())
 }

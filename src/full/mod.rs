@@ -3,18 +3,26 @@
 mod choose;
 mod code;
 mod counted;
+pub(crate) mod excerpt;
 mod field;
 pub(crate) mod glob;
 mod headings;
 mod layout;
 mod lines;
 mod marker;
+pub(crate) mod mdx;
+mod opener;
 mod page;
+mod passage;
+mod rank;
 mod scan;
 mod split;
 mod verdict;
+mod words;
 pub(crate) mod write;
 
 pub use page::Page;
+pub use passage::{Passage, passages};
+pub use rank::rank;
 pub use split::{FullText, split};
 pub use verdict::is_full_text;

@@ -49,8 +49,8 @@ pub(super) fn scan(text: &str, from: usize) -> Scan {
             if let Some(fence) = starts_line.then(|| Fence::read(text, start)).flatten() {
                 readings.fence(fence);
             }
-        } else if let Some(lines) = counts.read(text, at) {
-            next = lines.end;
+        } else if let Some((lines, end)) = counts.read(text, at) {
+            next = end;
             counted.push(lines);
         } else if starts_line || bytes[start - 1] == b'>' {
             let layouts = match counted::marker(text, at).is_some() {
@@ -64,7 +64,7 @@ pub(super) fn scan(text: &str, from: usize) -> Scan {
                 spots.push(Spot { at, layouts });
             }
         }
-        at = next_stop(bytes, next);
+        at = lines::find_triple(bytes, next, is_stop);
     }
     is_plain &= readings.is_sound() && !counts.were_seen();
     for (spot, is_outside) in spots.iter_mut().rev().zip(readings.finish()) {
@@ -108,8 +108,7 @@ fn weight(text: &str, at: usize, layouts: u32) -> Weight {
     }
 }
 
-/// Whether a marker or a fence may start with `byte` and `next`, after the byte `before`. It has no
-/// branches, so that the compiler tests many bytes at once.
+/// Whether a marker or a fence may start with `byte` and `next`, after the byte `before`.
 #[inline(always)]
 fn is_stop(before: u8, byte: u8, next: u8) -> bool {
     let is_field = FIELD_OPENINGS.iter().fold(false, |found, [first, second]| {
@@ -121,21 +120,4 @@ fn is_stop(before: u8, byte: u8, next: u8) -> bool {
     is_line_end(before) & opens_line
         | is_doubled & ((byte == b'`') | (byte == b'~'))
         | (byte == b'<') & (next == b'd')
-}
-
-/// The first stop at or after `at`, which is at least 1, or else the length of `bytes`.
-fn next_stop(bytes: &[u8], mut at: usize) -> usize {
-    const CHUNK: usize = 16;
-    while let Some(window) = bytes[at - 1..].first_chunk::<{ CHUNK + 2 }>() {
-        let stops: [u8; CHUNK] = std::array::from_fn(|index| {
-            u8::from(is_stop(window[index], window[index + 1], window[index + 2])).wrapping_neg()
-        });
-        let stops = u128::from_le_bytes(stops);
-        if stops != 0 {
-            return at + stops.trailing_zeros() as usize / 8;
-        }
-        at += CHUNK;
-    }
-    let stops = |&at: &usize| is_stop(bytes[at - 1], bytes[at], byte_at(bytes, at + 1));
-    (at..bytes.len()).find(stops).unwrap_or(bytes.len())
 }

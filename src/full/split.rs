@@ -52,6 +52,16 @@ impl<'a> FullText<'a> {
         &self.text[..self.starts.first().map_or(self.text.len(), |it| it.from)]
     }
 
+    /// The H1 that the header starts with, and the rest of the header.
+    pub(crate) fn title_and_details(&self) -> (Option<&'a str>, &'a str) {
+        let header = self.header().trim_start_matches('\u{FEFF}');
+        let header = lines::trim(lines::before_rule(header).unwrap_or(header));
+        match lines::heading(header, 0) {
+            Some((1, title, next)) => (Some(title), lines::trim(&header[next..])),
+            _ => (None, header),
+        }
+    }
+
     /// The pages, in the order of the file.
     pub fn pages(&self) -> impl ExactSizeIterator<Item = Page<'a>> {
         let (mut line, mut counted_to) = (1, 0);

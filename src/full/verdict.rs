@@ -1,7 +1,7 @@
 //! Tells full text from an index.
 
-use super::layout::{Evidence, LAYOUTS, Step};
-use super::{FullText, split};
+use super::layout::{DESCRIBED_H1, Evidence, LAYOUTS, Step};
+use super::{FullText, lines, split};
 use crate::markdown::line::{Kind, Line};
 
 /// The least text that makes a page of what could be an index's note about a page.
@@ -26,7 +26,12 @@ pub fn is_full_text(text: &str) -> bool {
 }
 
 impl FullText<'_> {
-    fn holds_whole_pages(&self) -> bool {
+    /// Whether its pages are marked by more than headings.
+    pub(crate) fn has_markers(&self) -> bool {
+        self.layout.is_some_and(|layout| layout < DESCRIBED_H1)
+    }
+
+    pub(crate) fn holds_whole_pages(&self) -> bool {
         let count = self.starts.len();
         let Some(layout) = self.layout.filter(|_| count > 1) else {
             return false;
@@ -76,8 +81,7 @@ struct Shares {
 impl Shares {
     fn of(text: &str) -> Shares {
         let mut shares = Shares::default();
-        let end = (0..=SAMPLE_BYTES.min(text.len())).rfind(|&end| text.is_char_boundary(end));
-        for line in text[..end.unwrap_or(0)].split(['\n', '\r']) {
+        for line in lines::prefix(text, SAMPLE_BYTES).split(['\n', '\r']) {
             let read = Line::read(line, 0);
             let content = &line[read.content..];
             let has_link = || content.contains("](") || content.contains("://");

@@ -6,6 +6,8 @@ use std::fmt::{self, Write};
 use super::field::is_url;
 use super::scan::scan;
 use super::{counted, lines};
+use crate::markdown::block::open_fence;
+use crate::markdown::body::after_front_matter;
 
 /// What stands above a page's text. Each value is written on one line.
 #[derive(Clone, Copy, Default)]
@@ -66,12 +68,8 @@ impl<W: Write> Writer<W> {
     /// says that something other than a page follows, so that the page's end has to be stated.
     pub(crate) fn page(&mut self, head: Head<'_>, text: &str, is_last: bool) -> fmt::Result {
         let title = one_line(head.title);
-        let mut text = lines::trim(text);
-        if let Some((1, h1, next)) = lines::heading(text, 0)
-            && h1 == title
-        {
-            text = lines::trim(&text[next..]);
-        }
+        let text = without_title(lines::trim(text), &title);
+        let text = lines::trim(&text);
         self.heading("#", &title)?;
         let [url, description] =
             [head.url, head.description].map(|it| it.map(one_line).filter(|it| !it.is_empty()));
@@ -115,7 +113,9 @@ impl<W: Write> Writer<W> {
             return writeln!(self.out, "{open}0{close}");
         }
         let count = lines::count(text) + 2;
-        writeln!(self.out, "{open}{count}{close}\n\n{text}")
+        writeln!(self.out, "{open}{count}{close}\n\n{text}")?;
+        // For any other reader, an open fence would swallow all that follows.
+        open_fence(text).map_or(Ok(()), |fence| writeln!(self.out, "{fence}"))
     }
 
     fn gap(&mut self) -> fmt::Result {
@@ -123,6 +123,22 @@ impl<W: Write> Writer<W> {
             true => Ok(()),
             false => self.out.write_char('\n'),
         }
+    }
+}
+
+/// `text` without an H1 that repeats `title`, at its start or after its front matter.
+fn without_title<'a>(text: &'a str, title: &str) -> Cow<'a, str> {
+    let start = after_front_matter(text, 0).map_or(0, |end| lines::skip_blank(text, end));
+    match lines::heading(text, start) {
+        Some((1, h1, next)) if h1.eq_ignore_ascii_case(title) => {
+            let rest = &text[lines::skip_blank(text, next)..];
+            if start == 0 {
+                rest.into()
+            } else {
+                [&text[..start], rest].concat().into()
+            }
+        }
+        _ => text.into(),
     }
 }
 
@@ -137,4 +153,9 @@ fn one_line(text: &str) -> Cow<'_, str> {
         true => text.replace(['\n', '\r'], " ").into(),
         false => text.into(),
     }
+}
+
+/// Whether `text` has the counts of a [`Writer`], which are lost if its comments are removed.
+pub(crate) fn has_counts(text: &str) -> bool {
+    text.contains(counted::OPEN)
 }

@@ -55,13 +55,13 @@ fn next_closer(text: &str, mut at: usize, shortest: &str, margin: usize) -> Opti
 }
 
 /// The run of backticks or tildes at `at`.
-pub(super) fn run(text: &str, at: usize) -> &str {
+pub(crate) fn run(text: &str, at: usize) -> &str {
     let bytes = text.as_bytes();
     &text[at..skip(bytes, at, |byte| byte == bytes[at])]
 }
 
 /// The end of the line, if from `at` on it is only `fence` or a longer run of its character.
-pub(super) fn closer_end(text: &str, at: usize, fence: &str) -> Option<usize> {
+pub(crate) fn closer_end(text: &str, at: usize, fence: &str) -> Option<usize> {
     let end = text[at..]
         .starts_with(fence)
         .then(|| skip_space(text, at + run(text, at).len()))?;

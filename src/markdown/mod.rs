@@ -13,7 +13,7 @@ pub(crate) mod decode;
 pub(crate) mod definition;
 pub(crate) mod destination;
 pub(crate) mod entity;
-mod fence;
+pub(crate) mod fence;
 pub(crate) mod inline;
 pub(crate) mod line;
 pub(crate) mod marks;

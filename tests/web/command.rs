@@ -199,7 +199,8 @@ fn the_default_entry_limit_fails_but_still_writes() {
         ],
     );
     let ran = run_in(&folder, "ctx .");
-    assert_eq!((ran.code, ran.out.matches("<doc ").count()), (1, 1000));
+    assert_eq!((ran.code, ran.out.matches("<doc ").count()), (1, 1));
+    assert_eq!(ran.err.matches("the same document").count(), 999);
     assert!(
         ran.err
             .contains("left out 2 of the entries, past the limit; --max-entries")

@@ -19,10 +19,12 @@ fn page(link: &str, page: &str, source_urls: bool) -> String {
         .clone()
 }
 
-/// Expands `source`, in which every link gives `page`.
+/// Expands `source`, in which every link gives `page`, with its own path for `{path}`.
 fn context(source: &str, page: &str) -> Context {
     let expansion = Expansion::new(&index(source), &Options::new()).optional(true);
-    llms_txt::fetch::run_serial(expansion, &|_: &Request| Ok(text(page)))
+    llms_txt::fetch::run_serial(expansion, &|request: &Request| {
+        Ok(text(&page.replace("{path}", request.url().path())))
+    })
 }
 
 #[test]
@@ -173,7 +175,7 @@ fn a_section_whose_name_is_no_tag_keeps_it_as_a_title() {
 fn markdown_has_each_document_under_its_title_and_source() {
     let source =
         "# T\n> One\n> Two\n\nDetails.\n## Docs\nProse.\n- [A](a.md): Notes\n## More\n- [B](b.md)";
-    insta::assert_snapshot!(context(source, "~~~~\nopen\n").display(Format::Markdown), @r"
+    insta::assert_snapshot!(context(source, "~~~~\n{path}\n").display(Format::Markdown), @r"
     # T
 
     > One
@@ -187,18 +189,21 @@ fn markdown_has_each_document_under_its_title_and_source() {
 
     # A
     Source: https://example.com/a.md
-
     > Notes
+    <!-- lines: 3 -->
 
     ~~~~
-    open
+    /a.md
     ~~~~
+
+    ## More
 
     # B
     Source: https://example.com/b.md
+    <!-- lines: 3 -->
 
     ~~~~
-    open
+    /b.md
     ~~~~
     ");
 }
@@ -207,7 +212,7 @@ fn markdown_has_each_document_under_its_title_and_source() {
 fn the_budget_drops_optional_first_and_then_from_the_end() {
     let whole = context(
         "# T\n## Optional\n- [O](o)\n- [P](p)\n## Docs\n- [A](a)\n- [B](b)",
-        &"word ".repeat(80),
+        &("word ".repeat(80) + "{path}"),
     );
     let dropped = |max_tokens| {
         let omitted = whole.clone().fit(Format::Ctx, max_tokens);

@@ -120,7 +120,7 @@ fn the_byte_cap_holds_even_if_the_fetcher_ignores_it() {
 
 #[test]
 fn past_the_total_nothing_more_is_asked_for() {
-    let site = Site::new(["/a", "/b", "/c", "/d"].map(|link| (link, text("12345"))));
+    let site = Site::new(["/a", "/b", "/c", "/d"].map(|link| (link, text(&format!("{link}123")))));
     let options = Options::new().max_total_bytes(10).concurrency(1);
     let context = site.run(Expansion::new(
         &index_of(&["/a", "/b", "/c", "/d"]),

@@ -23,7 +23,7 @@ pub const EXPORT: Command = Command {
     operands: &["SOURCE", "PARENT"],
     about: "Save an index's documents and images as a folder in PARENT, and print its path\n\n\
             Entries that fail are listed on stderr. If all do, no folder is made and it exits with 1.",
-    flags: &[&[ctx::SECTION, ON_COLLISION, MAX_IMAGES], online::FLAGS],
+    flags: &[ctx::SELECTION, &[ON_COLLISION, MAX_IMAGES], online::FLAGS],
     appendix: None,
     run: export,
 };
@@ -60,6 +60,7 @@ fn export(args: &Args) -> Outcome {
     })?;
     let context = snapshot.context();
     report_entries(&context.warnings, &context.failures);
+    ctx::require_selected(args, context)?;
     for error in snapshot.missing_images() {
         say(format_args!("image not copied: {error}"));
     }

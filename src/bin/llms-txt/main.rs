@@ -14,6 +14,7 @@ mod online;
 mod output;
 mod parse;
 mod report;
+mod split;
 
 use std::process::ExitCode;
 
@@ -25,6 +26,7 @@ const COMMANDS: &[Command] = &[
     lint::COMMAND,
     fmt::COMMAND,
     html::COMMAND,
+    split::COMMAND,
     online::find::COMMAND,
     online::discover::COMMAND,
     online::ctx::COMMAND,

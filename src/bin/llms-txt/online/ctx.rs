@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use llms_txt::expand::{Context, Expansion, Format};
+use llms_txt::expand::{Context, Expansion, Format, Listing};
 use llms_txt::fetch::Folder;
 
 use super::{Source, report_changes, report_entries, report_over_limit};
@@ -12,7 +12,26 @@ use crate::failure::{Failure, Outcome, say};
 use crate::output;
 
 const OPTIONAL: Flag = Flag::switch("optional", "Include the section Optional");
-pub const SECTION: Flag = Flag::valued("section", "NAME", "Take only this section (repeatable)");
+const SECTION: Flag = Flag::valued("section", "NAME", "Take only this section (repeatable)");
+const INCLUDE: Flag = Flag::valued(
+    "include",
+    "GLOB",
+    "Take only pages whose whole URL or title matches; * is any text (repeatable)",
+);
+const EXCLUDE: Flag = Flag::valued(
+    "exclude",
+    "GLOB",
+    "Leave out pages whose whole URL or title matches (repeatable)",
+);
+/// The flags that [`expansion`] reads.
+pub const SELECTION: &[Flag] = &[SECTION, INCLUDE, EXCLUDE];
+const QUERY: Flag = Flag::valued(
+    "query",
+    "TEXT",
+    "Print only the parts that best answer TEXT",
+);
+/// The budget of a query, unless `--max-tokens` is given.
+const QUERY_TOKENS: usize = 8000;
 const FORMAT: Flag = Flag::valued(
     "format",
     "ctx|xml|markdown",
@@ -21,7 +40,7 @@ const FORMAT: Flag = Flag::valued(
 const MAX_TOKENS: Flag = Flag::valued(
     "max-tokens",
     "N",
-    "Leave out documents to fit N tokens of four bytes",
+    "Fit the output into N tokens of four bytes (with --query, default 8000)",
 );
 const DEPTH: Flag = Flag::valued(
     "depth",
@@ -49,9 +68,10 @@ pub const COMMAND: Command = Command {
     about: "Expand an index into context for a language model\n\n\
             Entries that fail are listed on stderr. It exits with 1 if all of them do.",
     flags: &[
+        SELECTION,
         &[
             OPTIONAL,
-            SECTION,
+            QUERY,
             FORMAT,
             MAX_TOKENS,
             DEPTH,
@@ -70,6 +90,7 @@ pub const COMMAND: Command = Command {
 fn run(args: &Args) -> Outcome {
     let format: Format = args.get(&FORMAT)?.unwrap_or_default();
     let (max_tokens, depth) = (args.get(&MAX_TOKENS)?, args.get(&DEPTH)?);
+    let query: Option<String> = args.get(&QUERY)?;
     let mut source = Source::open(args, &args.operands[0])?;
     let is_changed = report_changes(&args.operands[0], &source.client.options);
     let nbdev = args
@@ -84,12 +105,16 @@ fn run(args: &Args) -> Outcome {
             .fold(Folder::new(root), Folder::at);
         source = source.with_folder(folder);
     }
-    let expansion = expansion(args, &source)?.optional(args.is_on(&OPTIONAL));
+    let mut expansion = expansion(args, &source)?.optional(args.is_on(&OPTIONAL));
+    if max_tokens.is_some() || query.is_some() || args.is_on(&SIZES) {
+        expansion = expansion.pages(true);
+    }
     let expansion = expansion
         .depth(depth.unwrap_or(0))
         .source_urls(args.is_on(&URLS));
     let mut context = source.client.run(expansion)?;
     report_entries(&context.warnings, &context.failures);
+    require_selected(args, &context)?;
     let all_failed = context.documents().next().is_none() && !context.failures.is_empty();
     if all_failed
         && (nbdev.is_some() || args.value(&output::OUTPUT).is_some_and(|path| path != "-"))
@@ -99,16 +124,11 @@ fn run(args: &Args) -> Outcome {
             "every entry failed, so no file was written".into(),
         ));
     }
-    if let Some(max_tokens) = max_tokens {
-        let omitted = context
-            .fit(format, max_tokens)
-            .map_err(|error| Failure::about("--max-tokens", error))?;
-        for listing in omitted.iter().map(|document| &document.listing) {
-            say(format_args!(
-                "{}: omitted \"{}\" to fit --max-tokens",
-                listing.link, listing.name
-            ));
-        }
+    if let Some(query) = query.filter(|_| !all_failed) {
+        let answer = context.query(&query, format, max_tokens.unwrap_or(QUERY_TOKENS));
+        context = answer.map_err(|error| Failure::about("--query", error))?;
+    } else if let Some(max_tokens) = max_tokens {
+        fit(&mut context, format, max_tokens)?;
     }
     if args.is_on(&SIZES) {
         list_sizes(&context);
@@ -126,7 +146,33 @@ fn run(args: &Args) -> Outcome {
     }
 }
 
-/// An expansion of the sections that `--section` names, or of all.
+fn fit(context: &mut Context, format: Format, max_tokens: usize) -> Outcome {
+    let had_details = !context.details().is_empty();
+    let omitted = context.fit(format, max_tokens);
+    let omitted = omitted.map_err(|error| Failure::about("--max-tokens", error))?;
+    if had_details && context.details().is_empty() {
+        say("omitted the file's header to fit --max-tokens");
+    }
+    for Listing { link, name, .. } in omitted.iter().map(|document| &document.listing) {
+        say(format_args!(
+            "{link}: omitted \"{name}\" to fit --max-tokens"
+        ));
+    }
+    Ok(())
+}
+
+/// Fails if `--include` and `--exclude` have left nothing.
+pub fn require_selected(args: &Args, context: &Context) -> Outcome {
+    let has_globs = args.value(&INCLUDE).or(args.value(&EXCLUDE)).is_some();
+    if has_globs && context.documents().next().is_none() && context.failures.is_empty() {
+        return Err(Failure::Failed(
+            "no page matches --include and --exclude; a pattern must match a whole URL or title, as '*/guide/*' does".into(),
+        ));
+    }
+    Ok(())
+}
+
+/// An expansion of what the flags of [`SELECTION`] choose.
 pub fn expansion(args: &Args, source: &Source) -> Outcome<Expansion> {
     let doc = source.index.document();
     let mut expansion = Expansion::new(&source.index, &source.client.options);
@@ -144,7 +190,14 @@ pub fn expansion(args: &Args, source: &Source) -> Outcome<Expansion> {
         }
         expansion = expansion.section(name);
     }
-    Ok(expansion)
+    let expansion = args
+        .all::<String>(&INCLUDE)?
+        .into_iter()
+        .fold(expansion, Expansion::include);
+    Ok(args
+        .all::<String>(&EXCLUDE)?
+        .into_iter()
+        .fold(expansion, Expansion::exclude))
 }
 
 /// `_proc` beside the nearest `pyproject.toml`.

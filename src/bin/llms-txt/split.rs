@@ -1,0 +1,56 @@
+//! `llms-txt split`
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use llms_txt::fetch::Folder;
+use llms_txt::write::JsonString;
+
+use crate::args::{Args, Command};
+use crate::failure::{Failure, Outcome};
+use crate::{online, output};
+
+pub const COMMAND: Command = Command {
+    name: "split",
+    operands: &["SOURCE"],
+    about: "Print the pages of an llms-full.txt as JSON\n\n\
+            Each has its title, url, first line and text. A file with no layout is one page.",
+    flags: &[&[output::OUTPUT], online::FLAGS],
+    appendix: None,
+    run,
+};
+
+fn run(args: &Args) -> Outcome {
+    let input = online::read(args, &in_folder(&args.operands[0])?)?;
+    let full = llms_txt::full::split(input.doc.source());
+    if full.pages().len() == 0 {
+        return Err(Failure::about(&input.name, "the file is empty"));
+    }
+    output::emit(args, |out| {
+        for (index, page) in full.pages().enumerate() {
+            write!(
+                out,
+                "{}\n  {{\"title\": {}, \"url\": {}, \"line\": {}, \"text\": {}}}",
+                if index == 0 { "[" } else { "," },
+                JsonString::from(page.title()),
+                JsonString::from(page.url()),
+                page.line(),
+                JsonString::from(page.text()),
+            )?;
+        }
+        writeln!(out, "\n]")
+    })
+}
+
+/// The `llms-full.txt` in `source` if that is a folder with one, or else `source` itself.
+fn in_folder(source: &OsString) -> Outcome<OsString> {
+    const NAME: &str = "llms-full.txt";
+    let path = Path::new(source).join(NAME);
+    if source == "-" || !path.exists() {
+        return Ok(source.clone());
+    }
+    // A folder may come from anyone, so the file must not be a link out of it, or a pipe.
+    let file = Folder::new(source).file(NAME);
+    file.map_err(|error| Failure::about(path.display(), error))?;
+    Ok(path.into())
+}

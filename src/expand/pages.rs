@@ -1,0 +1,163 @@
+//! Makes documents of full text: one for the whole, or one for each page.
+
+use super::loader::Loader;
+use super::plan::own_text;
+use super::{Context, ContextSection, Document, Listing, Representation, clean};
+use crate::Url;
+use crate::fetch::{Location, location};
+use crate::full::glob::Globs;
+use crate::full::{FullText, Page, split};
+use crate::index::{FULL, Index};
+
+/// The pages of the entry at `url`, if its `text` is full text. A page with several H1s looks like
+/// full text that has only headings to go by, so then the file's name must bear it out.
+pub(super) fn of_entry<'a>(url: &Location, text: &'a str) -> Option<FullText<'a>> {
+    let (full, name) = (split(text), url.file_name());
+    let is_marked = full.has_markers() || name.contains("llms") || name.ends_with(".txt");
+    (name == FULL || is_marked && full.holds_whole_pages()).then_some(full)
+}
+
+/// Some `text` of `index` as a document.
+pub(super) fn of_index(index: &Index, name: Option<&str>, text: String) -> Document {
+    let listing = Listing {
+        name: name.unwrap_or_default().to_owned(),
+        notes: None,
+        link: index.url().map_or(FULL, Url::as_str).to_owned(),
+        url: index.url().cloned(),
+        is_optional: false,
+        index_url: index.url().cloned(),
+        index_method: index.method(),
+    };
+    Document {
+        listing,
+        text,
+        representation: Representation::AsServed,
+        source: index.base().cloned(),
+        code_extension: None,
+        page: None,
+    }
+}
+
+/// Where a [`Document`] that is a page of full text is from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct PageOrigin {
+    /// Its URL, resolved if the full text is on the web, and else as written.
+    pub(crate) url: Option<String>,
+}
+
+/// How an expansion treats full text.
+#[derive(Default)]
+pub(super) struct Paging {
+    pub(super) globs: Globs,
+    /// Whether an export needs each text, also a copy of another and the whole of full text.
+    pub(super) keeps_all: bool,
+}
+
+impl Paging {
+    /// Gives a context whose index is full text its one section.
+    pub(super) fn add_index(&self, context: &mut Context, loader: &Loader) {
+        let index = context.index.clone();
+        let (source, title) = (index.document().source(), index.document().title());
+        let whole = || {
+            let text = clean::clean(clean::normalize(source.to_owned()));
+            of_index(&index, title, own_text(text, &index, loader))
+        };
+        let documents = if loader.splits_pages {
+            let full = split(source);
+            let (title, details) = full.title_and_details();
+            context.heading = Some((title.map(str::to_owned), None));
+            context.details = own_text(
+                clean::page(clean::normalize(details.into())),
+                &index,
+                loader,
+            );
+            context.full_texts.extend(self.keeps_all.then(whole));
+            let file = of_index(&index, None, String::new());
+            pages(&full, &file, loader, |names| self.globs.allow(names))
+        } else {
+            vec![whole()]
+        };
+        context.sections.push(ContextSection {
+            name: None,
+            prose: String::new(),
+            documents,
+        });
+    }
+
+    /// Replaces each entry that is full text by its header and its pages. The entry itself was
+    /// included, so all of its pages are, unless they are excluded.
+    pub(super) fn split_entries(&self, context: &mut Context, loader: &Loader) {
+        for section in &mut context.sections {
+            for entry in std::mem::take(&mut section.documents) {
+                let url = entry.source.as_ref().filter(|_| entry.is_served_prose());
+                let Some(full) = url.and_then(|url| of_entry(url, &entry.text)) else {
+                    section.documents.push(entry);
+                    continue;
+                };
+                let cleaned =
+                    |text: &str| entry.with_text(finish(text, entry.source.as_ref(), loader));
+                if !full.title_and_details().1.is_empty() && !self.keeps_all {
+                    section.documents.push(cleaned(full.header()));
+                }
+                let wanted = |names: &[&str]| !self.globs.excludes(names);
+                section
+                    .documents
+                    .extend(pages(&full, &entry, loader, wanted));
+                context
+                    .full_texts
+                    .extend(self.keeps_all.then(|| cleaned(&entry.text)));
+            }
+        }
+    }
+}
+
+/// The pages of `full` whose title and URLs are `wanted`. `file` is the document that holds them.
+fn pages(
+    full: &FullText<'_>,
+    file: &Document,
+    loader: &Loader,
+    wanted: impl Fn(&[&str]) -> bool,
+) -> Vec<Document> {
+    let document = |page: Page<'_>| {
+        let written = page.url().map(location::redact);
+        let resolved = written.as_ref().and_then(|url| match file.fetched_url() {
+            Some(base) => base.join(url).ok(),
+            None => Url::parse(url).ok(),
+        });
+        let url = resolved.as_ref().map(Url::as_str).or(written.as_deref());
+        let names: Vec<_> = [page.title(), url, page.url()]
+            .into_iter()
+            .flatten()
+            .collect();
+        wanted(&names).then_some(())?;
+        let origin = PageOrigin {
+            url: url.map(str::to_owned),
+        };
+        let source = resolved.clone().map(Location::Web).or(file.source.clone());
+        Some(Document {
+            listing: Listing {
+                name: page.title().unwrap_or_default().to_owned(),
+                notes: page.description().map(str::to_owned),
+                link: file.listing.link.clone(),
+                url: resolved,
+                index_url: file.listing.index_url.clone(),
+                ..file.listing
+            },
+            text: finish(&page.markdown(), source.as_ref(), loader),
+            representation: file.representation,
+            source,
+            code_extension: None,
+            page: Some(origin),
+        })
+    };
+    full.pages().filter_map(document).collect()
+}
+
+/// `text` cleaned. It cannot fail as an entry can, so if need be its links stay relative.
+fn finish(text: &str, base: Option<&Location>, loader: &Loader) -> String {
+    let text = clean::page(clean::normalize([text, "\n"].concat()));
+    match loader.absolute_links {
+        true => loader.absolute(text.clone(), base).unwrap_or(text),
+        false => text,
+    }
+}
