@@ -1,5 +1,6 @@
 //! Finds the entries of an index that stand for a page, and guesses where its Markdown is.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use crate::markdown::scan::find;
@@ -38,10 +39,12 @@ pub enum MatchKind {
     /// The same path.
     Exact,
     /// The same path but for its ending: `guide`, `guide/`, `guide.html`, `guide.md`,
-    /// `guide.html.md`, `guide/index.md` and `guide/index.html.md` are one page. `.htm` counts as
-    /// `.html`, and `.mdx` as `.md`.
+    /// `guide.html.md`, `guide/index.md` and `guide/index.html.md` are one page. `.htm`, `.php`,
+    /// `.asp`, `.aspx` and `.jsp` count as `.html`, and `.mdx`, `.markdown` and `.llms.md` as `.md`.
+    /// Sphinx's `_sources/guide.rst.txt` is that page too.
     Extension,
-    /// One path lies under the other. The site's root is nobody's ancestor.
+    /// One path lies under the other. The site's root, the index's directory and those between
+    /// them are nobody's ancestors.
     Prefix,
     /// No entry matched, and sites commonly keep a page's Markdown here.
     Guess,
@@ -101,12 +104,12 @@ pub(crate) fn twins(url: &Url) -> Vec<Url> {
     };
     if path.ends_with(".md") {
         with(path, &[""])
-    } else if path.ends_with('/') {
+    } else if path == "/" {
         with(path, &["index.md", "index.html.md"])
-    } else if let Some(stem) = path.strip_suffix(".html") {
-        with(stem, &[".html.md", ".md"])
-    } else if let Some(stem) = path.strip_suffix(".htm") {
-        with(stem, &[".htm.md", ".md"])
+    } else if let Some(stem) = path.strip_suffix('/') {
+        with(stem, &["/index.md", "/index.html.md", ".md"])
+    } else if let Some(stem) = without_ending(path, HTML) {
+        with(stem, &[&format!("{}.md", &path[stem.len()..]), ".md"])
     } else {
         with(path, &[".md", "/index.md", "/index.html.md"])
     }
@@ -141,24 +144,49 @@ fn search<'a>(page: &Url, doc: Option<&'a LlmsTxt>, base: &Url) -> Vec<Candidate
     found
 }
 
-/// A path without the endings that do not change which page it names. The root's is empty.
-fn stem(path: &str) -> &str {
-    let cut = |path, ending| str::strip_suffix(path, ending);
-    let path = cut(path, ".md").or(cut(path, ".mdx")).unwrap_or(path);
-    let path = cut(path, ".html").or(cut(path, ".htm")).unwrap_or(path);
-    cut(path, "/index").or(cut(path, "/")).unwrap_or(path)
+const HTML: &[&str] = &[".html", ".htm", ".php", ".aspx", ".asp", ".jsp"];
+const MARKDOWN: &[&str] = &[".llms.md", ".md", ".mdx", ".markdown"];
+/// What Sphinx makes of a page's source before it adds `.txt`.
+const SOURCES: &[&str] = &[".rst", ".md", ".ipynb"];
+
+#[inline(always)]
+fn without_ending<'a>(path: &'a str, endings: &[&str]) -> Option<&'a str> {
+    endings.iter().find_map(|ending| path.strip_suffix(ending))
 }
 
-/// How two stems relate.
+/// A path without the parts that do not change which page it names. The root's is empty.
+pub(crate) fn stem(path: &str) -> Cow<'_, str> {
+    if let Some((site, source)) = path
+        .strip_suffix(".txt")
+        .and_then(|it| it.split_once("/_sources/"))
+    {
+        let page = format!(
+            "{site}/{}",
+            without_ending(source, SOURCES).unwrap_or(source)
+        );
+        return Cow::Owned(page.strip_suffix("/index").unwrap_or(&page).to_owned());
+    }
+    let path = without_ending(path, MARKDOWN).unwrap_or(path);
+    let path = without_ending(path, HTML).unwrap_or(path);
+    Cow::Borrowed(without_ending(path, &["/index", "/"]).unwrap_or(path))
+}
+
+/// Whether the stem `inner` is the stem `outer` or lies under it.
+pub(crate) fn is_within(inner: &str, outer: &str) -> bool {
+    let below = inner.strip_prefix(outer);
+    below.is_some_and(|below| below.is_empty() || below.starts_with('/'))
+}
+
+/// How two stems relate. The root is nobody's ancestor.
 fn compare(one: &str, other: &str) -> Option<MatchKind> {
     let (short, long) = if one.len() < other.len() {
         (one, other)
     } else {
         (other, one)
     };
-    match long.strip_prefix(short)? {
-        "" => Some(MatchKind::Extension),
-        below => (below.starts_with('/') && !short.is_empty()).then_some(MatchKind::Prefix),
+    match long.len() - short.len() {
+        0 => (long == short).then_some(MatchKind::Extension),
+        _ => (is_within(long, short) && !short.is_empty()).then_some(MatchKind::Prefix),
     }
 }
 
@@ -168,7 +196,7 @@ fn compare(one: &str, other: &str) -> Option<MatchKind> {
 /// neighbours share and which is resolved once, and a tail that as a rule needs no resolving.
 struct Matcher<'a> {
     page: &'a Url,
-    stem: &'a str,
+    stem: Cow<'a, str>,
     base: Option<&'a Url>,
     /// The stem as a reference without `%` would spell it.
     decoded: String,
@@ -184,7 +212,7 @@ impl<'a> Matcher<'a> {
             page,
             stem: stem(page.path()),
             base,
-            decoded: String::from_utf8_lossy(&percent::decode(stem(page.path()))).into_owned(),
+            decoded: String::from_utf8_lossy(&percent::decode(&stem(page.path()))).into_owned(),
             encoded: page.path().contains('%'),
             head: None,
             path: String::new(),
@@ -198,8 +226,13 @@ impl<'a> Matcher<'a> {
         let url = Url::resolve(self.base, reference).ok()?;
         let kind = match url.path() == self.page.path() {
             true => MatchKind::Exact,
-            false => compare(stem(url.path()), self.stem)?,
+            false => compare(&stem(url.path()), &self.stem)?,
         };
+        // The home page of the index stands above every page, so it says nothing about this one.
+        let is_home = |stem: &str| self.base.is_some_and(|base| is_within(base.path(), stem));
+        if kind == MatchKind::Prefix && (is_home(&stem(url.path())) || is_home(&self.stem)) {
+            return None;
+        }
         (url.authority() == self.page.authority()).then_some((url, kind))
     }
 
@@ -221,16 +254,16 @@ impl<'a> Matcher<'a> {
         self.path.extend([directory.path(), tail]);
         let bytes = self.path.as_bytes();
         // Against a page without `%`, a character differs whether it is encoded or not.
-        let page = if !self.encoded {
-            self.stem
+        let page: &str = if !self.encoded {
+            &self.stem
         } else if find(bytes, 0, |byte| byte == b'%') == bytes.len() {
             &self.decoded
         } else if bytes.iter().all(|&byte| !percent::PATH.contains(byte)) {
-            self.stem
+            &self.stem
         } else {
             return None;
         };
-        Some(compare(stem(&self.path), page).is_none())
+        Some(compare(&stem(&self.path), page).is_none())
     }
 }
 

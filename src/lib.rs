@@ -63,6 +63,8 @@ mod candidates;
 pub mod editor;
 #[cfg(feature = "full-text")]
 pub mod full;
+#[cfg(feature = "html")]
+mod judge;
 #[cfg(feature = "lint")]
 pub mod lint;
 #[cfg(feature = "lint")]

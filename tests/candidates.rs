@@ -66,6 +66,10 @@ fn every_extension_variant_matches_every_other() {
         "/g/index.html",
         "/g/index.md",
         "/g/index.html.md",
+        "/g.php",
+        "/g.llms.md",
+        "/_sources/g.rst.txt",
+        "/_sources/g/index.md.txt",
     ];
     for page in variants {
         for entry in variants {
@@ -81,6 +85,20 @@ fn every_extension_variant_matches_every_other() {
 #[test]
 fn the_root_matches_its_own_index_and_is_nobodys_ancestor() {
     check("/", &["/a.md", "/index.md"], &[("/index.md", Extension)]);
+}
+
+#[test]
+fn the_directory_of_the_index_is_nobodys_ancestor() {
+    let doc = index(&["/v3/index.md", "/v3/c.md", "/v3/_sources/d.rst.txt"]);
+    let base = Url::parse("https://example.com/v3/llms.txt").unwrap();
+    let best = |page| shown(&find_candidates_from(&format!("{SITE}{page}"), &doc, &base)).remove(0);
+    assert_eq!(best("/v3/a/b/"), ("/v3/a/b/index.md".into(), Guess));
+    assert_eq!(best("/v3/c/b/"), ("/v3/c.md".into(), Prefix));
+    assert_eq!(best("/v3/"), ("/v3/index.md".into(), Extension));
+    assert_eq!(
+        best("/v3/d.html"),
+        ("/v3/_sources/d.rst.txt".into(), Extension)
+    );
 }
 
 #[test]
@@ -112,7 +130,9 @@ fn without_a_match_there_are_guesses() {
         ("/g?q#f", &["/g.md", "/g/index.md", "/g/index.html.md"][..]),
         ("/g.html", &["/g.html.md", "/g.md"]),
         ("/g.htm", &["/g.htm.md", "/g.md"]),
-        ("//g/", &["//g/index.md", "//g/index.html.md"]),
+        ("//g/", &["//g/index.md", "//g/index.html.md", "//g.md"]),
+        ("/g.php", &["/g.php.md", "/g.md"]),
+        ("/", &["/index.md", "/index.html.md"]),
         ("/g.md", &["/g.md"]),
     ] {
         let guesses: Vec<_> = guesses.iter().map(|&url| (url, Guess)).collect();

@@ -98,7 +98,7 @@ fn link(tag: &Tag) -> Option<Link> {
 }
 
 /// The URL in `content="0; url='target'"`, where `url=` and the quotes may be left out.
-fn refresh(tag: &Tag) -> Option<String> {
+pub(crate) fn refresh(tag: &Tag) -> Option<String> {
     trimmed(tag, "http-equiv").filter(|name| name.eq_ignore_ascii_case("refresh"))?;
     let content = trimmed(tag, "content")?;
     let (delay, rest) = content.split_once([';', ',', ' '])?;

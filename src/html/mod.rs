@@ -21,4 +21,4 @@ mod writer;
 
 pub(crate) use convert::convert_with;
 pub use convert::to_markdown;
-pub(crate) use head::{Head, Link, head};
+pub(crate) use head::{Head, Link, head, refresh};

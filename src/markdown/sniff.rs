@@ -1,7 +1,5 @@
 //! Tells the files that servers send in place of an index from Markdown.
 
-use super::blocks::Blocks;
-use super::line::Kind;
 use super::scan::{byte_at, starts_with_ignore_case};
 use super::space::is_space;
 
@@ -49,10 +47,34 @@ pub(crate) fn is_json(text: &str) -> bool {
             .is_some_and(|inside| inside.is_empty() || inside.starts_with(['{', '"']))
 }
 
-/// Whether a line outside code starts with `User-agent:`, as in a robots.txt.
-pub(crate) fn has_user_agent(text: &str) -> bool {
-    Blocks::new(text, 0).any(|block| {
-        block.line.kind == Kind::Text
-            && starts_with_ignore_case(&text.as_bytes()[block.line.mark..], "user-agent:")
-    })
+/// Whether `text` is tags from start to end, and one of them runs a script or loads a page.
+pub(crate) fn is_script_stub(text: &str) -> bool {
+    let text = after_prologue(text).trim_end_matches(is_space);
+    let loads = |(at, _)| {
+        let mut tags = ["<script", "<noscript", "<iframe", "<frameset"].iter();
+        tags.any(|tag| starts_with_ignore_case(&text.as_bytes()[at..], tag))
+    };
+    text.starts_with('<') && text.ends_with('>') && text.match_indices('<').any(loads)
+}
+
+/// Whether `text` has rules for crawlers, and little else but comments and other `Key: value` lines.
+pub(crate) fn is_robots(text: &str) -> bool {
+    let (mut has_rule, mut fields, mut others) = (false, 0_usize, 0_usize);
+    let lines = text.split(['\n', '\r']).map(str::trim_ascii);
+    for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        if line.starts_with("```") || line.starts_with("~~~") {
+            return false;
+        }
+        let in_key = |byte: u8| byte.is_ascii_alphabetic() || byte == b'-';
+        let key = line.split_once(':').map(|(key, _)| key.trim_ascii_end());
+        match key.filter(|key| key.bytes().all(in_key)) {
+            Some(key) => {
+                let mut rules = ["user-agent", "disallow"].iter();
+                has_rule |= rules.any(|rule| key.eq_ignore_ascii_case(rule));
+                fields += 1;
+            }
+            None => others += 1,
+        }
+    }
+    has_rule && fields > 2 * others
 }

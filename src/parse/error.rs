@@ -24,6 +24,8 @@ pub enum ParseErrorKind {
     Empty,
     /// The text has no H1.
     NoTitle,
+    /// The text is HTML, a script, JSON, a robots.txt or binary data. The message says which.
+    NotAnIndex,
     /// The text is over [`MAX_INPUT_BYTES`].
     TooLarge,
     /// The bytes are not UTF-8.
@@ -39,18 +41,16 @@ impl ParseError {
     /// The error that [`parse`](crate::parse()) gives for a document from
     /// [`parse_lenient`](crate::parse_lenient), if any.
     pub fn of(doc: &LlmsTxt) -> Option<ParseError> {
-        if doc.store.title.is_some() {
-            return None;
-        }
-        let is_empty = doc.source().chars().all(is_space);
-        let kind = if is_empty {
-            ParseErrorKind::Empty
-        } else {
-            ParseErrorKind::NoTitle
+        let foreign = doc.foreign();
+        let kind = match foreign {
+            Some(_) => ParseErrorKind::NotAnIndex,
+            None if doc.title().is_some() => return None,
+            None if doc.source().chars().all(is_space) => ParseErrorKind::Empty,
+            None => ParseErrorKind::NoTitle,
         };
         Some(ParseError {
             kind,
-            foreign: doc.foreign(),
+            foreign,
             utf8: None,
         })
     }
@@ -89,16 +89,8 @@ impl fmt::Display for ParseError {
             (ParseErrorKind::Empty, _) => {
                 f.write_str("empty: an llms.txt needs at least a title, such as `# Project`")
             }
-            (ParseErrorKind::NoTitle, None) => {
-                f.write_str("no title: start the file with a line such as `# Project`")
-            }
-            (ParseErrorKind::NoTitle, Some(foreign)) => {
-                write!(
-                    f,
-                    "no title: this is {}, not Markdown",
-                    foreign.description()
-                )
-            }
+            (_, None) => f.write_str("no title: start the file with a line such as `# Project`"),
+            (_, Some(foreign)) => write!(f, "not an index: this is {}", foreign.description()),
         }
     }
 }

@@ -177,7 +177,7 @@ fn many_unclosed_openers_do_not_hide_a_later_pair() {
 
 #[test]
 fn errors_name_their_cause() {
-    let no_title = |what: &str| format!("no title: this is {what}, not Markdown");
+    let foreign = |what: &str| format!("not an index: this is {what}");
     for (text, kind, message) in [
         (
             "\u{FEFF} \r\n",
@@ -191,24 +191,24 @@ fn errors_name_their_cause() {
         ),
         (
             "<?xml?> <!-- a -->\n<HTML lang=en>",
-            ParseErrorKind::NoTitle,
-            no_title("an HTML page"),
+            ParseErrorKind::NotAnIndex,
+            foreign("an HTML page"),
         ),
         (
             "{ \"error\": 404 }",
-            ParseErrorKind::NoTitle,
-            no_title("JSON"),
+            ParseErrorKind::NotAnIndex,
+            foreign("JSON"),
         ),
-        ("[{}]", ParseErrorKind::NoTitle, no_title("JSON")),
+        ("[{}]", ParseErrorKind::NotAnIndex, foreign("JSON")),
         (
             "User-Agent: *\nSitemap: https://example.com/s.xml",
-            ParseErrorKind::NoTitle,
-            no_title("a robots.txt"),
+            ParseErrorKind::NotAnIndex,
+            foreign("a robots.txt"),
         ),
         (
             "#\0 \0T\0",
-            ParseErrorKind::NoTitle,
-            no_title("binary data or text that is not UTF-8 (it holds NUL bytes)"),
+            ParseErrorKind::NotAnIndex,
+            foreign("binary data or text that is not UTF-8 (it holds NUL bytes)"),
         ),
     ] {
         let error = parse(text).unwrap_err();

@@ -1,0 +1,85 @@
+//! Whether a Markdown text says what a page says.
+
+use super::gist::Gist;
+use super::words::{self, Words};
+
+/// Whether `twin` is the Markdown of the page whose HTML converts to `page`.
+///
+/// The two are compared by their pairs of neighbouring words. The less their titles agree, the more
+/// of those they must share.
+pub(crate) fn is_twin(page: &str, twin: &str) -> bool {
+    let (mut page, twin) = (Gist::of(page), Gist::of(twin));
+    // Generators add lists of links, such as a table of contents, that the source does not spell out.
+    if !page.body.iter().all(|text| is_link(text)) {
+        page.body.retain(|text| !is_link(text));
+    }
+    let titles = page.title.map(Words::of).zip(twin.title.map(Words::of));
+    let same_title = titles.as_ref().map(|(one, other)| one.overlaps(other));
+    let (of_page, of_twin) = (pairs(&page), pairs(&twin));
+    if of_page.is_empty() {
+        return same_title != Some(false);
+    }
+    // How much of the page the twin has, and how much of the twin is from the page.
+    let (covered, borne_out) = (share(&of_page, &of_twin), share(&of_twin, &of_page));
+    let has_heading = |gist: &Gist<'_>, title: &Words| {
+        let mut first = gist.body.iter().take(8);
+        first.any(|text| Words::of(text) == *title)
+    };
+    let needed = match titles {
+        // A twin may add to the page, and a conversion may keep comments or teasers.
+        _ if same_title == Some(true) => {
+            let is_main_part = of_twin.len() >= 50 && borne_out >= 0.7 && covered >= 0.25;
+            return (covered >= 0.5 || is_main_part) && !lacks_text(&page, &twin);
+        }
+        // The first heading of some pages is the name of the site.
+        Some((one, other)) if !has_heading(&page, &other) && !has_heading(&twin, &one) => 0.9,
+        _ => 0.5,
+    };
+    covered.min(borne_out) >= needed
+}
+
+/// Whether `twin` has at most one short line under its title, where `page` has far more.
+pub(crate) fn is_stub(page: &str, twin: &str) -> bool {
+    lacks_text(&Gist::of(page), &Gist::of(twin))
+}
+
+fn lacks_text(page: &Gist<'_>, twin: &Gist<'_>) -> bool {
+    let words = twin.words().take(26).count();
+    twin.body.len() <= 1 && words <= 25 && page.words().nth((2 * words).max(words + 4)).is_some()
+}
+
+fn is_link(text: &str) -> bool {
+    let text = text.trim_end();
+    text.starts_with('[') && text.ends_with(')') && text.matches("](").count() == 1
+}
+
+/// A hash of each word together with the word before it in its paragraph.
+fn pairs(gist: &Gist<'_>) -> Vec<u64> {
+    let mut pairs = Vec::new();
+    for text in &gist.body {
+        let mut previous = 0_u64;
+        for word in words::split(text) {
+            // FNV-1a, blind to ASCII case.
+            let hash = word.bytes().fold(0xCBF2_9CE4_8422_2325_u64, |hash, byte| {
+                (hash ^ u64::from(byte | 0x20)).wrapping_mul(0x100_0000_01B3)
+            });
+            pairs.push((previous.rotate_left(17) ^ hash).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+            previous = hash;
+        }
+    }
+    pairs
+}
+
+/// The share of `these` that is among `those`. With 64 bits of table for each of `those`, chance
+/// adds under 2%.
+fn share(these: &[u64], those: &[u64]) -> f64 {
+    let mut table = vec![0_u64; those.len().max(64).next_power_of_two()];
+    let mask = table.len() - 1;
+    let place = |hash: u64| ((hash >> 26) as usize & mask, 1_u64 << (hash >> 58));
+    for (cell, bit) in those.iter().copied().map(place) {
+        table[cell] |= bit;
+    }
+    let places = these.iter().copied().map(place);
+    let found = places.filter(|&(cell, bit)| table[cell] & bit != 0).count();
+    found as f64 / these.len().max(1) as f64
+}

@@ -1,0 +1,205 @@
+//! Tells a page from the notice that a server sends in its place, by what it says.
+
+use super::gist::{Gist, Topic};
+use super::phrases::{self, PADDING};
+use super::words::{self, Words};
+use crate::html::text::decode;
+use crate::html::token::{Token, Tokens};
+
+/// A notice has a few sentences and links. An article about that error has more bytes than this.
+const LONGEST: usize = 4096;
+/// In a page of at most this many words, one telling sentence is enough.
+const FEW_LINES: usize = 60;
+/// A sign-in form with its labels and links has at most this many words.
+const FORM: usize = 25;
+/// A page that has this many words under its title may explain an error and not report one.
+const EXPLANATION: usize = 8;
+
+/// What a server says in place of a page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Notice {
+    NotFound,
+    /// The server is failing, busy or being maintained.
+    Outage,
+    /// Access is denied, or the visitor must prove to be human.
+    Blocked,
+    SignIn,
+    /// The page has no content until a script draws it.
+    Shell,
+}
+
+/// The notice that `markdown` is, if any.
+pub(crate) fn of_text(markdown: &str, topic: &Topic<'_>) -> Option<Notice> {
+    let gist = (markdown.len() <= LONGEST).then(|| Gist::of(markdown))?;
+    said(&gist, None, topic)
+}
+
+/// The notice that the page `html` is, if any. `markdown` is its converted content.
+pub(crate) fn of_html(html: &str, markdown: &str, topic: &Topic<'_>) -> Option<Notice> {
+    let gist = (markdown.len() <= LONGEST).then(|| Gist::of(markdown))?;
+    let markup = Markup::of(html);
+    let tab_title = markup.title.map(decode);
+    let words = gist.words().count();
+    if markup.asks_password && !gist.has_code {
+        let titles = || gist.title.into_iter().chain(tab_title.as_deref());
+        let says_so = titles().any(|title| matches!(in_title(title), Some((_, Notice::SignIn))));
+        let is_wall = match titles().take(1).any(|title| topic.is_named_by(title)) {
+            true => words < EXPLANATION,
+            false => words <= FORM || says_so,
+        };
+        if is_wall || words == 0 {
+            return Some(Notice::SignIn);
+        }
+    }
+    let is_waiting = || {
+        let mut lines = gist.title.iter().chain(&gist.body);
+        markup.has_script && words < EXPLANATION && lines.any(|line| says_wait(line))
+    };
+    said(&gist, tab_title.as_deref(), topic)
+        .filter(|&notice| notice != Notice::Shell || markup.has_script)
+        .or_else(|| (markdown.trim().is_empty() || is_waiting()).then_some(Notice::Shell))
+}
+
+/// Whether `html` has a field for a password, user name or e-mail address in its main part.
+pub(crate) fn asks_who(html: &str) -> bool {
+    let markup = Markup::of(html);
+    markup.asks_password || markup.asks_user
+}
+
+/// The notice that the words of a page amount to. `tab_title` is its `<title>`.
+fn said(gist: &Gist<'_>, tab_title: Option<&str>, topic: &Topic<'_>) -> Option<Notice> {
+    let words = gist.words().take(FEW_LINES + 1).count();
+    let is_short = words <= FEW_LINES && !gist.has_code;
+    let is_expected = gist.title.is_some_and(|title| topic.is_named_by(title));
+    let first_line = || gist.body.first().filter(|_| is_short)?.lines().next();
+    // Scripts often set the right `<title>` late, so a heading that fits the topic outweighs it.
+    let titled = (gist.title.or_else(first_line).and_then(in_title)).or_else(|| {
+        let counts = !is_expected && (is_short || gist.title.is_none());
+        in_title(tab_title.filter(|_| counts)?)
+    });
+    if let Some((phrase, notice)) = titled {
+        let is_topic = topic.mentions(&phrase);
+        let is_explained = match notice {
+            Notice::NotFound if is_topic => {
+                gist.has_code || words >= EXPLANATION && !addresses_visitor(gist)
+            }
+            Notice::NotFound => gist.has_code && !phrase.contains(&Words::of("page")),
+            Notice::SignIn | Notice::Shell if is_topic => gist.has_code || words >= 3,
+            Notice::SignIn | Notice::Shell => gist.has_code || words > FORM / 2,
+            Notice::Outage | Notice::Blocked => !is_short || is_topic && words >= EXPLANATION,
+        };
+        return (!is_explained).then_some(notice);
+    }
+    if !is_short || is_expected {
+        return None;
+    }
+    // The heading may be the site's name, or a joke.
+    let lines = gist.body.iter().take(2).filter(|_| words < EXPLANATION);
+    let line = lines.filter_map(|line| in_title(line)).next();
+    let all = gist.title.into_iter().flat_map(words::split);
+    let all: Words = all.chain(gist.words()).collect();
+    let (phrase, notice) = phrases::within(&all).or(line.as_ref())?;
+    let may_be_one = words <= FORM || !matches!(notice, Notice::SignIn | Notice::Shell);
+    (may_be_one && !topic.mentions(phrase)).then_some(*notice)
+}
+
+/// Whether it speaks of "this page" or "the page you are looking for", as no article does.
+fn addresses_visitor(gist: &Gist<'_>) -> bool {
+    let words: Words = gist.words().take(FORM).collect();
+    let phrases = [
+        "page you",
+        "sorry",
+        "this page could",
+        "this page does",
+        "on this server",
+    ];
+    phrases.into_iter().any(|it| words.contains(&Words::of(it)))
+}
+
+/// The phrase that `title` is, apart from the site's name at one end, and what it means.
+fn in_title(title: &str) -> Option<(Words, Notice)> {
+    if title.len() > 300 {
+        return None;
+    }
+    let parts = || words::parts(title);
+    let first_sentence = title.split_once(". ").map(|(first, _)| first);
+    let ends = parts().next().into_iter().chain(parts().skip(1).last());
+    // `Not found: /a.md` names what was asked for.
+    let before_path = title.split_once(" /").map(|(before, _)| before);
+    let mut parts = ends.chain(first_sentence).chain(before_path);
+    parts.find_map(|part| phrase(&Words::of(part)))
+}
+
+fn phrase(words: &Words) -> Option<(Words, Notice)> {
+    let is_padding = |word: &&str| PADDING.split(' ').any(|padding| padding == *word);
+    let is_status =
+        |word: &&str| matches!(word.as_bytes(), [b'4' | b'5', b'0' | b'2', b'0'..=b'9']);
+    let unpadded = || words.iter().filter(|word| !is_padding(word));
+    let with_status: Words = unpadded().collect();
+    let without: Words = unpadded().filter(|word| !is_status(word)).collect();
+    let notice = phrases::whole(&without).or_else(|| phrases::whole(&with_status));
+    let notice = notice.or_else(|| match words.iter().take(3).collect::<Vec<_>>()[..] {
+        ["sign" | "log", "in", "to"] | ["login", "to", _] => Some(Notice::SignIn),
+        ["cannot", "get"] => Some(Notice::NotFound),
+        _ => None,
+    })?;
+    Some((
+        if without.is_empty() {
+            with_status
+        } else {
+            without
+        },
+        notice,
+    ))
+}
+
+/// Whether `line` is like `Loading…` or `Loading the manual...`.
+fn says_wait(line: &str) -> bool {
+    let words = Words::of(line);
+    let trails_off = line.contains('…') || line.contains("...");
+    trails_off
+        && (phrases::whole(&words) == Some(Notice::Shell) || words.iter().any(|it| it == "loading"))
+}
+
+/// What the conversion of a page leaves out.
+#[derive(Default)]
+struct Markup<'a> {
+    title: Option<&'a str>,
+    has_script: bool,
+    asks_password: bool,
+    asks_user: bool,
+}
+
+impl<'a> Markup<'a> {
+    fn of(html: &'a str) -> Markup<'a> {
+        // Many sites have a small sign-in form in these parts of every page.
+        let is_aside = |name: &str| {
+            let mut parts = ["header", "nav", "aside", "footer", "dialog", "template"].iter();
+            parts.any(|part| name.eq_ignore_ascii_case(part))
+        };
+        let (mut markup, mut aside, mut in_title) = (Markup::default(), 0_usize, false);
+        for token in Tokens::new(html) {
+            match token {
+                Token::Text(text) if in_title => markup.title = markup.title.or(Some(text)),
+                Token::Start(tag) if tag.is("script") => markup.has_script = true,
+                Token::Start(tag) if is_aside(tag.name) => aside += 1,
+                Token::End(name) if is_aside(name) => aside = aside.saturating_sub(1),
+                Token::Start(tag) if tag.is("input") && aside == 0 => {
+                    let has = |name, values: &[&str]| {
+                        let value = tag.attributes.raw(name).unwrap_or_default();
+                        values.iter().any(|it| value.eq_ignore_ascii_case(it))
+                    };
+                    markup.asks_password |= has("type", &["password"]);
+                    markup.asks_user |= has("type", &["email"])
+                        || has(
+                            "name",
+                            &["username", "user", "login", "email", "identifier"],
+                        );
+                }
+                _ => {}
+            }
+            in_title = matches!(token, Token::Start(tag) if tag.is("title"));
+        }
+        markup
+    }
+}
