@@ -13,7 +13,7 @@ fn structure_takes_the_specs_form() {
     assert_formats("# T\n\n# Blog", "# T\n\n## Blog\n");
     assert_formats(
         "\n\nKites\n===\n>\n>Plans.\nMore.\n\n\n  ##Docs ##\n+   [A](a) – x  \n\n\n  1) **[B](b):** y\n[C](c)\n####Sub",
-        "# Kites\n\n> Plans.\n\nMore.\n\n## Docs\n\n- [A](a): x\n  - **[B](b)**: y\n- [C](c)\n\n#### Sub\n",
+        "# Kites\n\n> Plans.\n> More.\n\n## Docs\n\n- [A](a): x\n  - **[B](b)**: y\n- [C](c)\n\n#### Sub\n",
     );
     assert_formats(
         "    # T\n    ## S\n    - [A](a)\n      - [B](b)\n",

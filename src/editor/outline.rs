@@ -1,7 +1,9 @@
 //! The tree of title, sections, subheadings and entries.
 
+use std::iter::Peekable;
 use std::ops::Range;
 
+use crate::document::Heading;
 use crate::markdown::space::trim_end;
 use crate::{EntryForm, FileEntry, LlmsTxt, Section};
 
@@ -9,13 +11,13 @@ use crate::{EntryForm, FileEntry, LlmsTxt, Section};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Symbol<'a> {
-    /// What it is.
+    /// The kind of node.
     pub kind: SymbolKind,
     /// What to show. It is never blank: an entry without a name shows its URL, a heading its `#`s.
     pub name: &'a str,
     /// An entry's URL.
     pub url: Option<&'a str>,
-    /// All of it, children included.
+    /// The bytes of the whole node, children included.
     pub span: Range<usize>,
     /// The part to select, within `span`.
     pub name_span: Range<usize>,
@@ -23,7 +25,7 @@ pub struct Symbol<'a> {
     pub children: Vec<Symbol<'a>>,
 }
 
-/// What a [`Symbol`] is.
+/// The kind of a [`Symbol`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SymbolKind {
@@ -47,77 +49,69 @@ pub enum SymbolKind {
 /// ```
 pub fn outline(doc: &LlmsTxt) -> Vec<Symbol<'_>> {
     let mut symbols = Vec::new();
+    let mut subheadings = doc.subheadings().peekable();
     for section in doc.all_sections() {
-        let children = children(doc, section);
-        match section.name_span() {
-            Some(name) => symbols.push(Symbol {
+        let children = children(doc, section, &mut subheadings);
+        match section.header() {
+            Some(it) => symbols.push(Symbol {
                 children,
                 ..symbol(
                     doc,
                     SymbolKind::Section,
-                    section.name(),
+                    it.name,
                     section.span(),
-                    name,
+                    it.name_span,
                 )
             }),
             None => symbols.extend(children),
         }
     }
-    if let Some(title) = doc.store.title {
-        let at = symbols.partition_point(|symbol| symbol.span.start < title.span.start as usize);
+    if let Some(it) = doc.title_heading() {
+        let at = symbols.partition_point(|symbol| symbol.span.start < it.span.start);
         symbols.insert(
             at,
-            symbol(
-                doc,
-                SymbolKind::Title,
-                doc.title(),
-                title.span.range(),
-                doc.span(title.name),
-            ),
+            symbol(doc, SymbolKind::Title, it.name, it.span, it.name_span),
         );
     }
     symbols
 }
 
-fn children<'a>(doc: &'a LlmsTxt, section: Section<'a>) -> Vec<Symbol<'a>> {
-    let (all, span) = (&doc.store.subheadings, section.span());
-    let before = |at: usize| all.partition_point(|heading| (heading.span.start as usize) < at);
-    let headings = &all[before(span.start)..before(span.end)];
-    let ends = headings
-        .iter()
-        .map(|heading| heading.span.start as usize)
-        .chain([span.end]);
-    let mut entries = section.entries().peekable();
-    let mut symbols = Vec::new();
-    for (heading, end) in std::iter::once(None)
-        .chain(headings.iter().map(Some))
-        .zip(ends)
-    {
+/// The nodes under `section`. It takes from `subheadings` all those that start before its end.
+fn children<'a>(
+    doc: &'a LlmsTxt,
+    section: Section<'a>,
+    subheadings: &mut Peekable<impl Iterator<Item = Heading<'a>>>,
+) -> Vec<Symbol<'a>> {
+    let span = section.span();
+    while subheadings
+        .next_if(|it| it.span.start < span.start)
+        .is_some()
+    {}
+    let mut entries = section
+        .entries()
+        .filter(|it| it.form() != EntryForm::Heading)
+        .peekable();
+    let (mut symbols, mut heading) = (Vec::new(), None::<Heading<'a>>);
+    loop {
+        let next = subheadings.next_if(|it| it.span.start < span.end);
+        let end = next.as_ref().map_or(span.end, |next| next.span.start);
         let below = std::iter::from_fn(|| entries.next_if(|entry| entry.span().start < end));
-        let children = below
-            .filter(|entry| entry.form() != EntryForm::Heading)
-            .map(|it| entry(doc, it));
-        let Some(heading) = heading else {
-            symbols.extend(children);
-            continue;
-        };
-        let start = heading.span.start as usize;
-        let (span, name) = (
-            start..trim_end(doc.source(), start..end),
-            Some(doc.text(heading.name)),
-        );
-        symbols.push(Symbol {
-            children: children.collect(),
-            ..symbol(
-                doc,
-                SymbolKind::Subheading,
-                name,
-                span,
-                doc.span(heading.name),
-            )
-        });
+        let children = below.map(|it| entry(doc, it)).collect();
+        match heading {
+            Some(it) => {
+                let span = it.span.start..trim_end(doc.source(), it.span.start..end);
+                symbols.push(Symbol {
+                    children,
+                    ..symbol(doc, SymbolKind::Subheading, it.name, span, it.name_span)
+                });
+            }
+            None => symbols = children,
+        }
+        heading = next;
+        if heading.is_none() {
+            return symbols;
+        }
     }
-    symbols
 }
 
 fn entry<'a>(doc: &'a LlmsTxt, entry: FileEntry<'a>) -> Symbol<'a> {
@@ -131,7 +125,7 @@ fn entry<'a>(doc: &'a LlmsTxt, entry: FileEntry<'a>) -> Symbol<'a> {
         ..symbol(
             doc,
             SymbolKind::Entry,
-            Some(name),
+            name,
             entry.span(),
             entry.name_span(),
         )
@@ -141,12 +135,12 @@ fn entry<'a>(doc: &'a LlmsTxt, entry: FileEntry<'a>) -> Symbol<'a> {
 fn symbol<'a>(
     doc: &'a LlmsTxt,
     kind: SymbolKind,
-    name: Option<&'a str>,
+    name: &'a str,
     span: Range<usize>,
     name_span: Range<usize>,
 ) -> Symbol<'a> {
     let name_span = name_span.start.min(span.end)..name_span.end.min(span.end);
-    let name = name
+    let name = Some(name)
         .filter(|name| !name.trim().is_empty())
         .unwrap_or(&doc.source()[span.start..name_span.end]);
     Symbol {

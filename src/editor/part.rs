@@ -31,13 +31,11 @@ pub fn part_at(doc: &LlmsTxt, offset: usize) -> Option<Part<'_>> {
     let parts = [
         doc.entry_at(offset)
             .map(|entry| (entry.span(), Part::Entry(entry))),
-        doc.store
-            .title
-            .map(|title| (title.span.range(), Part::Title)),
+        doc.title_heading().map(|title| (title.span, Part::Title)),
         doc.summary_span().map(|span| (span, Part::Summary)),
         doc.details_span().map(|span| (span, Part::Details)),
         doc.section_at(offset)
-            .map(|section| (doc.store.body.range(), Part::Section(section))),
+            .map(|section| (doc.body_span(), Part::Section(section))),
     ];
     let mut parts = parts.into_iter().flatten();
     parts

@@ -45,14 +45,16 @@ rules! {
         "## Docs" => "# Kites\n\n## Docs";
     NotMarkdown "not-markdown" Error "The file is HTML, JSON, a robots.txt or binary",
         "<!DOCTYPE html>\n<title>Not found</title>" => "# Kites";
-    MalformedLink "malformed-link" Error "Markdown does not read this as a link, or it has no URL",
+    MalformedLink "malformed-link" Error "A link is mistyped, so Markdown does not read it, or it has no URL",
         "- [Knots](/knots.md" => "- [Knots](/knots.md)";
     InvalidUrl "invalid-url" Error "No client can request this URL",
         "- [Knots](https://[site]/knots.md)" => "- [Knots](https://example.com/knots.md)";
     UnsafeScheme "unsafe-scheme" Error "The URL is `javascript:`, `vbscript:`, `data:` or `file:`",
         "- [Knots](file:///srv/knots.md)" => "- [Knots](https://example.com/knots.md)";
-    BrokenLink "broken-link" Error "The link check found nothing there",
+    BrokenLink "broken-link" Error "The link check found no page at the URL",
         "- [Gone](https://example.com/gone.md)" => "- [Knots](https://example.com/knots.md)";
+    UnreadableFile "unreadable-file" Error "The command cannot read the file, or it is not UTF-8",
+        "# Caf\\xE9" => "# Café";
     TextBeforeTitle "text-before-title" Warning "Something other than a comment or front matter precedes the title",
         "Generated on Monday.\n\n# Kites" => "# Kites\n\nGenerated on Monday.";
     ExtraTitle "extra-title" Warning "There is more than one H1",
@@ -61,13 +63,15 @@ rules! {
         "#Kites" => "# Kites";
     DuplicateSection "duplicate-section" Warning "Two sections have one name, and some parsers keep only the last",
         "## Docs\n\n## Docs" => "## Docs\n\n## Guides";
-    OptionalSpelling "optional-spelling" Warning "Only exactly `## Optional` marks links that may be skipped",
+    OptionalSpelling "optional-spelling" Warning "A heading resembles `## Optional`, which tools match only exactly",
         "## optional\n\n- [History](/history.md)" => "## Optional\n\n- [History](/history.md)";
     BareUrl "bare-url" Warning "An entry is a URL that is not written as a link",
         "- Knots: https://example.com/knots.md" => "- [Knots](https://example.com/knots.md)";
+    ReferenceLink "reference-link" Warning "An entry's URL stands in a definition elsewhere, where other tools do not look",
+        "- [Knots][k]\n\n[k]: /knots.md" => "- [Knots](/knots.md)";
     LinkNotFirst "link-not-first" Warning "Text stands before an item's link",
         "- New: [Knots](/knots.md)" => "- [Knots](/knots.md): New";
-    MissingBullet "missing-bullet" Warning "An entry is no Markdown list item",
+    MissingBullet "missing-bullet" Warning "An entry is not written as a Markdown list item",
         "[Knots](/knots.md)" => "- [Knots](/knots.md)";
     MissingName "missing-name" Warning "An entry's link has no text",
         "- [](/knots.md)" => "- [Knots](/knots.md)";
@@ -75,35 +79,45 @@ rules! {
         "- [Knots](/knots.md) - For bridles" => "- [Knots](/knots.md): For bridles";
     DuplicateUrl "duplicate-url" Warning "Two entries have the same URL",
         "- [Knots](/knots.md)\n- [Bridles](/knots.md)" => "- [Knots](/knots.md)\n- [Bridles](/bridles.md)";
-    LinksOutsideSection "links-outside-section" Warning "The only entries stand under no H2",
+    UrlSlashes "url-slashes" Warning "A URL has backslashes, or its scheme is not followed by two slashes",
+        "- [Knots](https:/example.com/knots.md)" => "- [Knots](https://example.com/knots.md)";
+    LocalUrl "local-url" Warning "An entry links to localhost or a private address, and the index is not served from there",
+        "- [Knots](http://localhost:3000/knots.md)" => "- [Knots](https://example.com/knots.md)";
+    LinksOutsideSection "links-outside-section" Warning "All the entries stand above the first H2",
         "# Kites\n\n- [Knots](/knots.md)" => "# Kites\n\n## Docs\n\n- [Knots](/knots.md)";
     UnclosedBlock "unclosed-block" Warning "A code fence, a comment or front matter is never closed",
         "```sh\nmake kite" => "```sh\nmake kite\n```";
     FencedFile "fenced-file" Warning "The whole file is inside a code fence",
         "```markdown\n# Kites\n```" => "# Kites";
-        ControlCharacter "control-character" Warning "The file holds a NUL, a terminal colour code or the like",
+    ControlCharacter "control-character" Warning "The file holds a control character, such as a NUL or a terminal colour code",
         "# Kites\n\n␛[32m- [Knots](/knots.md)" => "# Kites\n\n- [Knots](/knots.md)";
-    Lighthouse "lighthouse" Warning "Chrome's Lighthouse audit wants a `# ` heading, a link and 50 UTF-16 units",
+    Lighthouse "lighthouse" Warning "Chrome's Lighthouse audit fails: it needs a `# ` heading, a link and 50 characters",
         "# Kites" => "# Kites\n\n## Docs\n\n- [Knots](https://example.com/knots.md)";
     MissingSummary "missing-summary" Info "No blockquote follows the title",
         "# Kites" => "# Kites\n\n> Plans and advice.";
     MissingNotes "missing-notes" Info "An entry has no notes",
         "- [Knots](/knots.md)" => "- [Knots](/knots.md): For bridles";
-    RelativeUrl "relative-url" Info "An entry's URL is useless once the file is copied",
+    PlaceholderNotes "placeholder-notes" Info "An entry's notes are a program's word for a missing value",
+        "- [Knots](/knots.md): undefined" => "- [Knots](/knots.md): For bridles";
+    TruncatedName "truncated-name" Info "An entry's name ends in a space, as if it was cut short",
+        "- [Tie a ](/knots.md)" => "- [Tie a `bowline`](/knots.md)";
+    DoubleSlash "double-slash" Info "The path of an entry's URL has two slashes in a row",
+        "- [Knots](https://example.com//knots.md)" => "- [Knots](https://example.com/knots.md)";
+    RelativeUrl "relative-url" Info "An entry's URL is relative, so it breaks when the file is copied elsewhere",
         "- [Knots](/knots.md)" => "- [Knots](https://example.com/knots.md)";
-    InsecureUrl "insecure-url" Info "An entry's URL is http",
+    InsecureUrl "insecure-url" Info "An entry's URL uses http, not https",
         "- [Knots](http://example.com/knots.md)" => "- [Knots](https://example.com/knots.md)";
-    Subheading "subheading" Info "The spec has no H3 to H6",
+    Subheading "subheading" Info "A heading is an H3 to H6, which the spec does not provide for",
         "## Docs\n\n### Knots" => "## Docs: knots";
-    ProseInSection "prose-in-section" Info "A section holds more than its list of links",
+    ProseInSection "prose-in-section" Info "A section holds text besides its list of links",
         "## Docs\n\nStart here." => "Start here.\n\n## Docs";
-    EmptySection "empty-section" Info "A section holds nothing",
+    EmptySection "empty-section" Info "A section is empty",
         "## Docs" => "## Docs\n\n- [Knots](/knots.md)";
     LargeFile "large-file" Info "The file is over 100 KiB, about 25,000 tokens",
         "- [Knot 1](/knots/1.md)\n… and 5,000 more" => "- [Knots](/knots/llms.txt)";
-    UnverifiedLink "unverified-link" Info "The link check got no verdict, as on 403, 429 or a timeout",
+    UnverifiedLink "unverified-link" Info "The link check could not tell if the page exists, as after 403, 429 or a timeout",
         "- [Members](https://example.com/members.md)" => "- [Knots](https://example.com/knots.md)";
-    RedirectedLink "redirected-link" Info "The link check was sent on to another URL",
+    RedirectedLink "redirected-link" Info "The link check was redirected to another URL",
         "- [Knots](https://example.com/old.md)" => "- [Knots](https://example.com/knots.md)";
     HtmlLink "html-link" Info "The link check got HTML, not Markdown",
         "- [Knots](https://example.com/knots.html)" => "- [Knots](https://example.com/knots.md)";
@@ -128,7 +142,7 @@ impl Code {
     }
 }
 
-/// No [`Code`] or [`Severity`] has the name that was parsed.
+/// The error of parsing a name that no [`Code`] or [`Severity`] has.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnknownName(&'static str, String);
 
@@ -171,7 +185,7 @@ impl fmt::Display for Severity {
 
 impl fmt::Display for UnknownName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "no {} is called {:?}", self.0, self.1)
+        write!(f, "there is no {} named {:?}", self.0, self.1)
     }
 }
 
@@ -181,8 +195,9 @@ impl std::error::Error for UnknownName {}
 mod tests {
     use super::*;
 
-    /// The link check has its own test of these.
-    const NEED_REQUESTS: [Code; 5] = [
+    /// The link check and the command report these, and have their own tests.
+    const REPORTED_ELSEWHERE: [Code; 6] = [
+        Code::UnreadableFile,
         Code::UnlistedPage,
         Code::BrokenLink,
         Code::UnverifiedLink,
@@ -205,7 +220,7 @@ mod tests {
         for &(code, bad, good) in EXAMPLES {
             assert_eq!(
                 reports(code, bad),
-                !NEED_REQUESTS.contains(&code),
+                !REPORTED_ELSEWHERE.contains(&code),
                 "{code}: {bad}"
             );
             assert!(!reports(code, good), "{code}: {good}");

@@ -1,19 +1,27 @@
-//! A finding, and the caller's say in it.
+//! A finding, and the settings that silence or regrade findings.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::trial::CheckedFixes;
 use super::{Code, Fix, Severity};
 
 /// One finding of the linter or the link check.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// It displays as `severity[code]: message`.
+#[derive(Clone)]
 pub struct Diagnostic {
     code: Code,
     severity: Severity,
     span: Range<usize>,
-    message: Cow<'static, str>,
-    fix: Option<Box<Fix>>,
+    pub(super) message: Cow<'static, str>,
+    pub(super) count: u32,
+    pub(super) is_fixable: bool,
+    /// The fixes of the whole file, if the rule proposes one for this finding.
+    pub(super) fixes: Option<Arc<CheckedFixes>>,
 }
 
 impl Diagnostic {
@@ -27,14 +35,9 @@ impl Diagnostic {
             severity: code.severity(),
             span,
             message: message.into(),
-            fix: None,
-        }
-    }
-
-    pub(crate) fn with_fix(self, fix: impl Into<Option<Fix>>) -> Diagnostic {
-        Diagnostic {
-            fix: fix.into().map(Box::new),
-            ..self
+            count: 1,
+            is_fixable: false,
+            fixes: None,
         }
     }
 
@@ -48,7 +51,7 @@ impl Diagnostic {
         self.severity
     }
 
-    /// The bytes of the source that it is about. It is empty if they are missing.
+    /// The bytes of the source that it is about. It is empty if something is missing there.
     pub fn span(&self) -> Range<usize> {
         self.span.clone()
     }
@@ -58,11 +61,55 @@ impl Diagnostic {
         &self.message
     }
 
+    /// How many findings this stands for. It is 1, except for the last finding of a rule that went
+    /// past [`MAX_FINDINGS_PER_RULE`](super::MAX_FINDINGS_PER_RULE).
+    pub fn count(&self) -> usize {
+        self.count as usize
+    }
+
     /// The edits that mend it, if the linter can tell.
+    ///
+    /// A fix is given only after it was applied to a copy of the file, where it removed its finding,
+    /// added no error and lost no entry. The first call tries all the fixes of the file, which
+    /// takes as long as linting it some dozens of times.
     pub fn fix(&self) -> Option<&Fix> {
-        self.fix.as_deref()
+        self.fixes.as_ref()?.get(self)
+    }
+
+    /// Whether the rule proposes a [safe](Fix::is_safe) fix. Asking costs nothing, since the fix is
+    /// not tried; [`fix`](Self::fix) may still give none.
+    pub fn may_be_fixable(&self) -> bool {
+        self.is_fixable
     }
 }
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}[{}]: {}", self.severity, self.code, self.message)
+    }
+}
+
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Diagnostic")
+            .field("code", &self.code)
+            .field("severity", &self.severity)
+            .field("span", &self.span)
+            .field("message", &self.message)
+            .field("fix", &self.fix())
+            .finish()
+    }
+}
+
+impl PartialEq for Diagnostic {
+    fn eq(&self, other: &Self) -> bool {
+        (self.code, self.severity, &self.span, &self.message)
+            == (other.code, other.severity, &other.span, &other.message)
+            && self.fix() == other.fix()
+    }
+}
+
+impl Eq for Diagnostic {}
 
 /// Silences or regrades rules. The default changes none.
 ///
@@ -96,6 +143,10 @@ impl Config {
     pub fn severity(mut self, code: Code, severity: Severity) -> Config {
         self.changes.insert(code, Some(severity));
         self
+    }
+
+    pub(super) fn ignores(&self, code: Code) -> bool {
+        self.changes.get(&code) == Some(&None)
     }
 
     /// The `diagnostics` that are not ignored, regraded.

@@ -1,144 +1,208 @@
 //! Rules about how entries are written.
 
-use super::seen::Seen;
-use super::{Code, Diagnostic, Fix, links};
-use crate::escape;
+use std::ops::Range;
+
+use super::findings::Findings;
+use super::urls::EntryUrls;
+use super::{Code, Fix, links};
 use crate::markdown::scan::{byte_at, line_end};
 use crate::write::form::{self, Gap};
-use crate::{EntryForm, FileEntry, LlmsTxt};
+use crate::{EntryForm, FileEntry, LlmsTxt, Url, escape};
 
-pub(super) fn check(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
-    let mut urls = Seen::new(doc.entries().len());
-    let mut origin = None;
-    for entry in doc.entries() {
-        let first = found.len();
+/// What generators write for a value that is missing.
+const PLACEHOLDERS: [&str; 5] = ["undefined", "null", "None", "NaN", "[object Object]"];
+
+/// Labels that say only that a URL follows.
+const EMPTY_LABELS: [&str; 3] = ["url", "link", "href"];
+
+pub(super) fn check(doc: &LlmsTxt, location: Option<&Url>, found: &mut Findings<'_>) {
+    let mut urls = EntryUrls::new(doc, location);
+    for (entry, heading) in with_naming_headings(doc) {
         if entry.form().is_bare() {
-            found.push(bare_url(doc, entry));
+            bare_url(doc, entry, heading, found);
         } else {
-            found.extend(bullet(doc, entry));
+            bullet(doc, entry, found);
             linked(doc, entry, found);
         }
-        links::check_entry(doc, entry, &mut origin, found);
-        if !urls.insert(entry.url()) {
-            let message = "an earlier entry has this URL; list each file once";
-            found.push(Diagnostic::new(
-                Code::DuplicateUrl,
-                entry.url_span(),
+        urls.check(entry, found);
+        if let Some(notes) = entry.notes().filter(|notes| PLACEHOLDERS.contains(notes)) {
+            let message =
+                format!("the notes are only `{notes}`; say what the page covers, or remove them");
+            found.add(
+                Code::PlaceholderNotes,
+                entry.notes_span().unwrap_or_default(),
                 message,
-            ));
-        }
-        // In order here, the findings only have to be merged at the end.
-        if found.len() > first + 1 {
-            found[first..].sort_by_key(|diagnostic| diagnostic.span().start);
+            );
         }
     }
 }
 
-fn linked(doc: &LlmsTxt, entry: FileEntry<'_>, found: &mut Vec<Diagnostic>) {
-    let link = entry.link_span();
+/// The text of a heading, and the span of that text.
+type Name<'a> = (&'a str, Range<usize>);
+
+/// Each entry, with the heading that names it if it is the one `URL: https://…` below that heading.
+#[inline]
+pub(super) fn with_naming_headings(
+    doc: &LlmsTxt,
+) -> impl Iterator<Item = (FileEntry<'_>, Option<Name<'_>>)> {
+    fn heading(entry: FileEntry<'_>) -> Option<Name<'_>> {
+        let section = entry.section();
+        let of_section = section
+            .name()
+            .zip(section.name_span())
+            .filter(|_| !section.is_optional());
+        entry
+            .heading()
+            .zip(entry.heading_span())
+            .or(of_section)
+            .filter(|(name, _)| !name.is_empty())
+    }
+    let (mut entries, mut previous) = (doc.entries(), None::<FileEntry<'_>>);
+    std::iter::from_fn(move || {
+        let entry = entries.next()?;
+        let above = previous.replace(entry);
+        if !entry.form().is_bare()
+            || !EMPTY_LABELS
+                .iter()
+                .any(|it| entry.name().eq_ignore_ascii_case(it))
+        {
+            return Some((entry, None));
+        }
+        let own = heading(entry);
+        let is_first = above.is_none_or(|above| heading(above) != own);
+        let has_twin = (entries.clone().next())
+            .is_some_and(|below| below.name() == entry.name() && heading(below) == own);
+        Some((entry, own.filter(|_| is_first && !has_twin)))
+    })
+}
+
+#[inline]
+fn linked(doc: &LlmsTxt, entry: FileEntry<'_>, found: &mut Findings<'_>) {
+    let (source, link, name) = (doc.source(), entry.link_span(), entry.name_span());
     let label = (!entry.is_plain()).then(|| entry.label_span()).flatten();
     if let Some(label) = label.clone() {
         let message = "other tools expect the link first; move this text into its name or notes";
-        found.push(Diagnostic::new(Code::LinkNotFirst, label, message));
+        found.add(Code::LinkNotFirst, label, message);
     }
-    if entry.name().is_empty() {
-        found.push(Diagnostic::new(
-            Code::MissingName,
-            link.clone(),
-            "the link has no text; name the page in `[…]`",
-        ));
+    if entry.is_reference() {
+        let message = "other tools do not look up the URL of a reference link; write `[name](url)`";
+        found
+            .add(Code::ReferenceLink, link.clone(), message)
+            .fix(true, || inline_link(entry));
+    } else {
+        links::check_syntax(doc, entry, found);
+    }
+    if name.is_empty() {
+        let message = "the link has no text; name the page between `[` and `]`";
+        found.add(Code::MissingName, link.clone(), message);
+    } else if byte_at(source.as_bytes(), name.end) == b' ' && name.start == link.start + 1 {
+        let message = "the name ends in a space, so it may have been cut short; compare it with the page's title";
+        found.add(Code::TruncatedName, name, message);
     }
     if entry.notes().is_none() && label.is_none() {
-        found.push(Diagnostic::new(
-            Code::MissingNotes,
-            link,
-            "no notes; add `: what it covers`, so that a model can choose",
-        ));
-    } else if let Some(gap) = Gap::irregular(doc.source(), entry)
+        let message = "the entry has no notes; add `: what it covers`, so that a model can choose";
+        found.add(Code::MissingNotes, link, message);
+    } else if let Some(gap) = Gap::irregular(source, entry)
         && matches!(entry.form(), EntryForm::Item | EntryForm::Line)
         && !gap.text.trim_start_matches(['*', '_']).starts_with(':')
     {
-        let fix = (!gap.must_stay)
-            .then(|| Fix::safe("Separate with `: `", gap.span.clone(), gap.regular()));
         let message = "other tools drop notes unless `: ` follows the link directly";
-        found.push(Diagnostic::new(Code::NotesSeparator, gap.span, message).with_fix(fix));
+        let finding = found.add(Code::NotesSeparator, gap.span.clone(), message);
+        if !gap.is_in_sentence {
+            finding.fix(true, || {
+                Fix::new("Separate with `: `", gap.span.clone(), gap.regular())
+            });
+        }
     }
 }
 
-fn bullet(doc: &LlmsTxt, entry: FileEntry<'_>) -> Option<Diagnostic> {
+/// Puts the URL of a reference link after its name. The definition stays, as prose may use it too.
+fn inline_link(entry: FileEntry<'_>) -> Fix {
+    let mut text = String::from("](");
+    // Any number of entries may share one long URL. Such a fix is left to fail.
+    if entry.url().len() <= super::trial::LONGEST_URL {
+        escape::url(&mut text, entry.url());
+    }
+    Fix::new(
+        "Write the URL in the link",
+        entry.name_span().end..entry.link_span().end,
+        text + ")",
+    )
+}
+
+#[inline]
+fn bullet(doc: &LlmsTxt, entry: FileEntry<'_>, found: &mut Findings<'_>) {
+    const TITLE: &str = "Start with `- `";
     let (bytes, start) = (doc.source().as_bytes(), entry.span().start);
-    let (span, message, fix) = match entry.form() {
-        EntryForm::Item if bytes[start].is_ascii() && byte_at(bytes, start + 1) == b' ' => {
-            return None;
-        }
+    match entry.form() {
+        EntryForm::Item if bytes[start].is_ascii() && byte_at(bytes, start + 1) == b' ' => {}
         EntryForm::Item => {
             let span = start..entry.line().content;
-            if bytes[start].is_ascii()
-                && bytes[span.clone()]
-                    .iter()
-                    .find(|b| !b.is_ascii_graphic())
-                    .is_some_and(u8::is_ascii)
-            {
-                return None;
+            let after_bullet = bytes[span.clone()]
+                .iter()
+                .find(|byte| !byte.is_ascii_graphic());
+            if !after_bullet.is_some_and(u8::is_ascii) {
+                let message = "Markdown does not read this as a list item; start it with `- `";
+                found
+                    .add(Code::MissingBullet, span.clone(), message)
+                    .fix(true, || Fix::new(TITLE, span, "- "));
             }
-            (
-                span.clone(),
-                "Markdown reads no list item here; start it with `- `",
-                Some(Fix::safe(ADD_BULLET, span, "- ")),
-            )
         }
         EntryForm::Line => {
-            let fix = keep_apart(doc, entry, Fix::safe(ADD_BULLET, start..start, "- "));
             let message = "other tools read only list items; start the line with `- `";
-            (
-                entry.link_span(),
-                message,
-                Some(fix.safe_if(!form::is_sentence(doc.source(), entry))),
-            )
+            let is_safe = !form::is_sentence(doc.source(), entry);
+            let fix = || keep_apart(doc, entry, Fix::new(TITLE, start..start, "- "));
+            found
+                .add(Code::MissingBullet, entry.link_span(), message)
+                .fix(is_safe, fix);
         }
-        _ => (
-            entry.link_span(),
-            "other tools do not read a link in a heading; repeat it in a list item below",
-            None,
-        ),
-    };
-    Some(Diagnostic::new(Code::MissingBullet, span, message).with_fix(fix))
+        _ => {
+            let message =
+                "other tools do not read a link in a heading; repeat it in a list item below";
+            found.add(Code::MissingBullet, entry.link_span(), message);
+        }
+    }
 }
 
-const ADD_BULLET: &str = "Start with `- `";
-
-fn bare_url(doc: &LlmsTxt, entry: FileEntry<'_>) -> Diagnostic {
-    let (span, bytes) = (entry.span(), doc.source().as_bytes());
-    if entry.form() == EntryForm::BareLine && bytes[span.start] == b'[' {
-        // Rewriting a definition would break the `[name][label]` that refer to it.
-        let message = "tools for llms.txt do not read reference links; write `[name](url)` where this is used";
-        return Diagnostic::new(Code::BareUrl, entry.link_span(), message);
-    }
-    let end = line_end(bytes, entry.link_span().end)
-        .min(entry.notes_span().map_or(span.end, |notes| notes.start));
-    let bullet = if entry.form() == EntryForm::BareLine {
-        "- "
-    } else {
-        ""
-    };
-    let separator = match entry.notes_span() {
-        Some(notes) if notes.start == end => ": ",
-        Some(_) => ":",
-        None => "",
-    };
-    let mut text = String::with_capacity(2 * (end - span.start) + 16);
-    text.push_str(bullet);
-    escape::link(&mut text, entry.name(), entry.url());
-    text.push_str(separator);
-    let mut fix = Fix::safe("Write it as a link", entry.line().content..end, text);
-    if entry.form() == EntryForm::BareLine {
-        fix = keep_apart(doc, entry, fix);
-    }
+fn bare_url(
+    doc: &LlmsTxt,
+    entry: FileEntry<'_>,
+    heading: Option<Name<'_>>,
+    found: &mut Findings<'_>,
+) {
     let message = "other tools do not read a bare URL; write `- [name](url)`";
-    Diagnostic::new(Code::BareUrl, entry.link_span(), message).with_fix(fix)
+    found
+        .add(Code::BareUrl, entry.link_span(), message)
+        .fix(true, || {
+            let source = doc.source();
+            let notes = entry.notes_span().map(|notes| notes.start);
+            let end = line_end(source.as_bytes(), entry.link_span().end)
+                .min(notes.unwrap_or(entry.span().end));
+            let is_line = entry.form() == EntryForm::BareLine;
+            let mut text = String::from(if is_line { "- " } else { "" });
+            let (name, span) = heading.unwrap_or((entry.name(), entry.name_span()));
+            // A label is Markdown already, and keeps its emphasis.
+            if span == entry.url_span()
+                || source[span.clone()].contains(['[', ']', '<', '\\', '\n', '\r'])
+            {
+                escape::link(&mut text, name, entry.url());
+            } else {
+                text.extend(["[", &source[span], "]("]);
+                escape::url(&mut text, entry.url());
+                text.push(')');
+            }
+            text.extend(notes.map(|notes| if notes == end { ": " } else { ":" }));
+            let fix = Fix::new("Write it as a link", entry.line().content..end, text);
+            if is_line {
+                keep_apart(doc, entry, fix)
+            } else {
+                fix
+            }
+        });
 }
 
-/// Adds a blank line to a `fix` that gives `entry` a bullet, if it needs one below.
+/// Adds a blank line below `entry` to a `fix` that gives it a bullet, if the next line would
+/// otherwise become part of its notes.
 fn keep_apart(doc: &LlmsTxt, entry: FileEntry<'_>, fix: Fix) -> Fix {
     match form::would_absorb(doc, entry) {
         Some(end) => fix.and(end..end, form::line_ending(doc.source(), end)),

@@ -2,157 +2,141 @@
 
 use std::ops::Range;
 
-use super::{Code, Diagnostic, Fix};
+use super::findings::Findings;
+use super::{Code, Fix};
 use crate::LlmsTxt;
-use crate::document::Foreign;
-use crate::markdown::blocks::{self, Blocks};
+use crate::markdown::body;
 use crate::markdown::line::Kind;
 use crate::markdown::scan::{find, line_end, next_line};
-use crate::markdown::space::is_space;
 
 const LARGE_BYTES: usize = 100 << 10;
 
-/// Reports what is missing or wrong at the root, and tells whether the other rules make sense.
-pub(super) fn is_markdown(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) -> bool {
-    // A titled file that links somewhere is an index, whatever else it tells robots.
-    let is_index = || doc.title().is_some() && doc.source().contains("](");
-    let foreign = doc
-        .foreign()
-        .filter(|&foreign| foreign != Foreign::Robots || !is_index());
+/// Reports a file that has no title or is not Markdown. It tells whether the file is Markdown,
+/// since no other rule applies if it is not.
+pub(super) fn is_markdown(doc: &LlmsTxt, found: &mut Findings<'_>) -> bool {
+    let foreign = doc.foreign();
     if let Some(foreign) = foreign {
         let message = format!(
             "this is {}; publish Markdown that starts with `# Name`",
             foreign.description()
         );
-        found.push(Diagnostic::new(Code::NotMarkdown, first_line(doc), message));
+        found.add(Code::NotMarkdown, first_line(doc), message);
     }
     if doc.title().is_none() {
-        found.push(Diagnostic::new(
+        found.add(
             Code::MissingTitle,
             first_line(doc),
-            "no title; start the file with `# Name`",
-        ));
+            "the file has no title; start it with `# Name`",
+        );
     }
     foreign.is_none()
 }
 
-pub(super) fn check(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
+pub(super) fn check(doc: &LlmsTxt, found: &mut Findings<'_>) {
     let source = doc.source();
-    if let Some(title) = doc.store.title {
-        let mut before = Blocks::new(
-            &source[..title.span.start as usize],
-            doc.store.body.start as usize,
-        );
-        if let Some(block) =
-            before.find(|block| !matches!(block.line.kind, Kind::Blank | Kind::Comment))
+    if let Some(title) = doc.title_heading() {
+        let mut before = doc
+            .blocks()
+            .take_while(|block| block.mark < title.span.start);
+        if let Some(block) = before.find(|block| !matches!(block.kind, Kind::Blank | Kind::Comment))
         {
-            let message =
-                "text before the title; move it below the summary, or into a `<!-- comment -->`";
-            found.push(Diagnostic::new(
+            let message = "text stands before the title; move it below the summary, or into a `<!-- comment -->`";
+            found.add(
                 Code::TextBeforeTitle,
-                block.line.mark..block.end,
+                block.mark..block.end.min(title.span.start),
                 message,
-            ));
+            );
         }
         if doc.summary().is_none() {
             let message =
-                "no summary; add a line such as `> What this site offers` under the title";
-            found.push(Diagnostic::new(
-                Code::MissingSummary,
-                title.span.range(),
-                message,
-            ));
+                "there is no summary; add a line such as `> What this site offers` under the title";
+            found.add(Code::MissingSummary, title.span, message);
         }
     }
     fenced_file(doc, found);
     unclosed_front_matter(doc, found);
     lighthouse(doc, found);
-    control_character(source, found);
+    control_character(doc, found);
     if source.len() > LARGE_BYTES {
         let message = format!(
-            "{} KiB take much of a model's context; move sections into indexes of their own",
+            "the file's {} KiB take much of a model's context; move sections into indexes of their own",
             source.len() >> 10
         );
-        found.push(Diagnostic::new(Code::LargeFile, first_line(doc), message));
+        found.add(Code::LargeFile, first_line(doc), message);
     }
 }
 
-/// Only the first is reported: they come in numbers, and from one cause.
-fn control_character(source: &str, found: &mut Vec<Diagnostic>) {
+/// Only the first is reported, since a file that has one usually has many from the same cause.
+fn control_character(doc: &LlmsTxt, found: &mut Findings<'_>) {
+    let bytes = doc.source().as_bytes();
     let is_control = |byte: u8| (byte < b'\t') | (byte.wrapping_sub(0x0E) < b' ' - 0x0E);
-    // Without a branch in the loop, the usual answer comes soonest.
-    if source
-        .bytes()
-        .fold(0, |seen, byte| seen | u8::from(is_control(byte)))
-        != 0
+    // Most files have none, and a loop without a branch tells that soonest.
+    if bytes
+        .iter()
+        .fold(0, |seen, &byte| seen | u8::from(is_control(byte)))
+        == 0
     {
-        let at = find(source.as_bytes(), 0, is_control);
-        let byte = source.as_bytes()[at];
+        return;
+    }
+    let mut at = find(bytes, 0, is_control);
+    for code in doc.blocks().filter(|block| block.is_code()) {
+        if (code.start..code.end).contains(&at) {
+            at = find(bytes, code.end, is_control);
+        }
+    }
+    if let Some(byte) = bytes.get(at) {
         let message = format!(
-            "control character U+{byte:04X}, as terminal colours leave, can hide a line's meaning; remove all such"
+            "the control character U+{byte:04X} can change how its line is read; remove it and any others"
         );
-        found.push(Diagnostic::new(Code::ControlCharacter, at..at + 1, message));
+        found.add(Code::ControlCharacter, at..at + 1, message);
     }
 }
 
 fn first_line(doc: &LlmsTxt) -> Range<usize> {
-    let line = blocks::first_line(doc.source(), 0);
+    let line = body::first_line(doc.source(), 0);
     line.mark..line_end(doc.source().as_bytes(), line.mark)
 }
 
-fn fenced_file(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
+fn fenced_file(doc: &LlmsTxt, found: &mut Findings<'_>) {
     let (source, closer) = (doc.source(), doc.body().len());
     if closer < source.len() {
         let opener = first_line(doc);
-        let inside = next_line(source.as_bytes(), opener.end);
-        let fix =
-            Fix::safe("Remove the fence", opener.start..inside, "").and(closer..source.len(), "");
-        // Without it, what is inside could be taken for a fenced file or front matter in its turn.
-        let is_plain = matches!(
-            blocks::first_line(source, inside).kind,
-            Kind::Heading { .. }
-        );
+        let line = opener.start..next_line(source.as_bytes(), opener.end);
+        let fix = || Fix::new("Remove the fence", line, "").and(closer..source.len(), "");
         let message = "other tools read the whole file as code; remove the fence around it";
-        found.push(
-            Diagnostic::new(Code::FencedFile, opener, message).with_fix(is_plain.then_some(fix)),
-        );
+        found.add(Code::FencedFile, opener, message).fix(true, fix);
     }
 }
 
-fn unclosed_front_matter(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
-    let text = doc.body();
-    if let Some(opener) = blocks::opens_front_matter(text, 0)
-        && opener.mark >= doc.store.body.start as usize
+fn unclosed_front_matter(doc: &LlmsTxt, found: &mut Findings<'_>) {
+    if let Some(opener) = body::opens_front_matter(doc.body(), 0)
+        && opener.mark >= doc.body_span().start
     {
-        let message = "front matter is never closed, so it is read as text; end it with `---`";
-        found.push(Diagnostic::new(
-            Code::UnclosedBlock,
-            opener.mark..opener.mark + 3,
-            message,
-        ));
+        let message = "the front matter is never closed, so it is read as text; end it with `---`";
+        found.add(Code::UnclosedBlock, opener.mark..opener.mark + 3, message);
     }
 }
 
-/// The audit matches `#` and a space at the start of a line, and `[…](…)` anywhere in one.
-fn lighthouse(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
+/// The audit wants a match for `/^\s*#\s+.+/m`, a `[…](…)` within one line, and 50 UTF-16 units.
+fn lighthouse(doc: &LlmsTxt, found: &mut Findings<'_>) {
     let source = doc.source().trim_start_matches('\u{FEFF}');
-    let lines = || source.split(['\n', '\r']);
-    let has_title = source.starts_with("# ")
-        || lines().any(|line| {
-            line.strip_prefix('#')
-                .is_some_and(|rest| rest.starts_with(is_space))
-        });
+    let lines = || source.split_inclusive(['\n', '\r']);
+    let is_space = |c: char| c.is_whitespace() || c == '\u{FEFF}';
+    let has_title = lines().any(|line| {
+        let after = line.trim_start_matches(is_space).strip_prefix('#');
+        after.is_some_and(|after| after.starts_with(is_space))
+    });
     let has_link = doc
         .entries()
         .any(|entry| entry.is_plain() && !entry.name().is_empty())
-        || (source.contains("](") && lines().any(is_link));
+        || (source.contains("](") && lines().any(has_link));
     let is_long = source.len() >= 150 || source.encode_utf16().count() >= 50;
-    let lacks = [
+    let needs = [
         (has_title, "a line that starts with `# `"),
         (has_link, "a `[name](url)` link"),
         (is_long, "50 characters or more"),
     ];
-    let lacks: Vec<_> = lacks
+    let lacks: Vec<_> = needs
         .iter()
         .filter(|(has, _)| !has)
         .map(|(_, what)| *what)
@@ -162,11 +146,12 @@ fn lighthouse(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
             "Chrome's Lighthouse audit fails; it needs: {}",
             lacks.join(", ")
         );
-        found.push(Diagnostic::new(Code::Lighthouse, first_line(doc), message));
+        found.add(Code::Lighthouse, first_line(doc), message);
     }
 }
 
-fn is_link(line: &str) -> bool {
+fn has_link(line: &str) -> bool {
+    /// What follows the first `marker` and one more character.
     fn after_one<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
         let mut rest = text.split_once(marker)?.1.chars();
         rest.next().map(|_| rest.as_str())

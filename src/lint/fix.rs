@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Config, lint};
-use crate::{LlmsTxt, parse_lenient};
+use super::Config;
+use super::trial::{self, Trial};
+use crate::LlmsTxt;
 
-/// One fix can make room for another, or overlap it. Real files settle in two rounds.
+/// A fix may overlap another, or make another possible. Published files need two rounds.
 const MOST_ROUNDS: usize = 8;
 
 /// Puts `text` in the place of `span`.
@@ -22,42 +23,27 @@ pub struct Edit {
 /// The edits that remove one finding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
-    title: &'static str,
-    is_safe: bool,
-    edits: Vec<Edit>,
+    pub(super) title: &'static str,
+    pub(super) is_safe: bool,
+    pub(super) edits: Vec<Edit>,
 }
 
 impl Fix {
-    pub(crate) fn safe(
+    pub(super) fn new(
         title: &'static str,
         span: Range<usize>,
         text: impl Into<Cow<'static, str>>,
     ) -> Fix {
         Fix {
             title,
-            is_safe: true,
-            edits: vec![Edit {
-                span,
-                text: text.into(),
-            }],
+            is_safe: false,
+            edits: Vec::new(),
         }
-    }
-
-    /// A fix that needs the author's judgement.
-    pub(crate) fn guess(
-        title: &'static str,
-        span: Range<usize>,
-        text: impl Into<Cow<'static, str>>,
-    ) -> Fix {
-        Fix::safe(title, span, text).safe_if(false)
-    }
-
-    pub(crate) fn safe_if(self, is_safe: bool) -> Fix {
-        Fix { is_safe, ..self }
+        .and(span, text)
     }
 
     /// Adds an edit after the others.
-    pub(crate) fn and(mut self, span: Range<usize>, text: &'static str) -> Fix {
+    pub(super) fn and(mut self, span: Range<usize>, text: impl Into<Cow<'static, str>>) -> Fix {
         self.edits.push(Edit {
             span,
             text: text.into(),
@@ -65,13 +51,16 @@ impl Fix {
         self
     }
 
-    /// What to call it in a menu.
+    /// A short name for the fix, to show in a menu.
     pub fn title(&self) -> &str {
         self.title
     }
 
-    /// A safe fix changes only how the file is written: its title, summary, sections and entries
-    /// read as before, and no word is lost. Any other fix is a guess at what the author meant.
+    /// Whether the fix only changes how the file is written, so that [`fix`] applies it.
+    ///
+    /// After a safe fix the title, summary, sections and entries read as before, with two
+    /// exceptions: a URL gets the slashes that a browser reads in it, and an entry labelled only
+    /// `URL` takes the name of its heading. Any other fix is a guess at what the author meant.
     pub fn is_safe(&self) -> bool {
         self.is_safe
     }
@@ -104,6 +93,9 @@ pub(crate) fn apply<'a>(source: &str, edits: impl IntoIterator<Item = &'a Edit>)
 
 /// The document after the [safe](Fix::is_safe) fixes of all rules that `config` does not ignore.
 ///
+/// A text that is [no index](crate::write::NotAnIndex), such as an `llms-full.txt`, is returned as
+/// it is. So is a file with more than 4,000,000 findings.
+///
 /// ```
 /// let doc = llms_txt::parse("#Kites\n## Docs\n- Knots: https://example.com/knots.md\n")?;
 /// let fixed = llms_txt::lint::fix(doc, &Default::default());
@@ -112,28 +104,14 @@ pub(crate) fn apply<'a>(source: &str, edits: impl IntoIterator<Item = &'a Edit>)
 /// ```
 pub fn fix(mut doc: LlmsTxt, config: &Config) -> LlmsTxt {
     for _ in 0..MOST_ROUNDS {
-        let found = config.apply(lint(&doc));
-        let mut edits: Vec<&Edit> = Vec::new();
-        for fix in found
-            .iter()
-            .filter_map(|diagnostic| diagnostic.fix())
-            .filter(|fix| fix.is_safe)
-        {
-            if edits
-                .last()
-                .is_none_or(|last| last.span.end < fix.edits[0].span.start)
-            {
-                edits.extend(&fix.edits);
-            }
-        }
-        if edits.is_empty() {
+        let (trial, mut proposals) = Trial::new(&doc);
+        proposals.retain(|proposal| proposal.fix.is_safe && !config.ignores(proposal.code));
+        // A fix that fails must not keep out those that it overlaps, so these get a second batch.
+        let mut batches = trial::batches(proposals, 2, false).into_iter();
+        let Some(fixed) = batches.find_map(|mut batch| trial.apply(&mut batch)) else {
             break;
-        }
-        // A round is left undone if it would pass the size limit, or change the reading after all.
-        match parse_lenient(apply(doc.source(), edits)) {
-            Ok(fixed) if fixed.reads_like(&doc) => doc = fixed,
-            _ => break,
-        }
+        };
+        doc = fixed;
     }
     doc
 }

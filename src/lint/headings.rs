@@ -1,100 +1,102 @@
 //! Rules about headings and sections.
 
+use std::ops::Range;
+
+use super::findings::Findings;
 use super::seen::Seen;
-use super::{Code, Diagnostic, Fix};
-use crate::document::store::Heading;
-use crate::markdown::blocks::Blocks;
+use super::{Code, Fix};
+use crate::document::Heading;
+use crate::markdown::block::Blocks;
 use crate::markdown::line::{Kind, Line};
 use crate::markdown::scan::next_line;
 use crate::write::form;
 use crate::{LlmsTxt, Section};
 
-pub(super) fn check(doc: &LlmsTxt, found: &mut Vec<Diagnostic>) {
-    if let Some(title) = &doc.store.title {
-        syntax(doc, title, found);
-        let mut below = Blocks::new(
-            doc.body(),
-            next_line(doc.source().as_bytes(), title.span.end as usize),
-        );
-        while let Some(block) = below.next_if(|kind| matches!(kind, Kind::Heading { level: 1, .. }))
+const NOT_OPTIONAL: &str = "no tool treats these links as optional; write exactly `## Optional`";
+
+pub(super) fn check(doc: &LlmsTxt, found: &mut Findings<'_>) {
+    if let Some(title) = doc.title_heading() {
+        syntax(doc, &title, found);
+        let below = next_line(doc.source().as_bytes(), title.span.end);
+        let below = Blocks::index(doc.body(), below, doc.margin());
+        for block in below
+            .take_while(|it| matches!(it.kind, Kind::Heading { level: 1, .. }) && !it.is_quoted)
         {
             let message = "`#` starts a second title, not a comment; use plain text or `<!-- -->`";
-            found.push(Diagnostic::new(
-                Code::ExtraTitle,
-                block.line.mark..block.end,
-                message,
-            ));
+            found.add(Code::ExtraTitle, block.mark..block.end, message);
         }
     }
+    underlined_sections(doc, found);
     let mut names = Seen::new(doc.all_sections().len());
     for section in doc.all_sections() {
-        let span = section.heading().span.range();
-        match section.name() {
-            Some(name) if !names.insert(name) => {
-                let message = "an earlier section has this name, and some tools keep only one; merge or rename them";
-                found.push(Diagnostic::new(Code::DuplicateSection, span, message));
-            }
-            Some(_) => {}
-            None => outside_section(doc, section, found),
+        let Some(heading) = section.header() else {
+            outside_section(doc, section, found);
+            continue;
+        };
+        if !names.insert(heading.name.into()) {
+            let message = "an earlier section has this name, and some tools keep only one; merge or rename them";
+            found.add(Code::DuplicateSection, heading.span.clone(), message);
         }
-        if section.name().is_some() {
-            named_section(doc, section, found);
-        }
+        named_section(doc, section, &heading, found);
     }
-    for heading in &doc.store.subheadings {
-        syntax(doc, heading, found);
+    for heading in doc.subheadings() {
+        syntax(doc, &heading, found);
         let message = "the spec has only H1 and H2, and some tools fail on deeper headings; make it a section";
-        found.push(Diagnostic::new(
-            Code::Subheading,
-            heading.span.range(),
-            message,
-        ));
-        if means_optional(doc.text(heading.name)) {
-            found.push(Diagnostic::new(
-                Code::OptionalSpelling,
-                heading.span.range(),
-                NOT_OPTIONAL,
-            ));
+        found.add(Code::Subheading, heading.span.clone(), message);
+        if means_optional(heading.name) {
+            found.add(Code::OptionalSpelling, heading.span, NOT_OPTIONAL);
         }
     }
 }
 
-const NOT_OPTIONAL: &str = "these links are not optional to any tool; write exactly `## Optional`";
-
-fn named_section(doc: &LlmsTxt, section: Section<'_>, found: &mut Vec<Diagnostic>) {
-    let heading = section.heading();
-    let (span, name) = (heading.span.range(), doc.text(heading.name));
-    syntax(doc, heading, found);
+fn named_section(
+    doc: &LlmsTxt,
+    section: Section<'_>,
+    heading: &Heading<'_>,
+    found: &mut Findings<'_>,
+) {
+    let (span, name) = (&heading.span, heading.name);
+    if !heading.is_underlined() {
+        syntax(doc, heading, found);
+    }
     if heading.level == 1 {
-        let fix =
-            Fix::safe("Make it an H2", span.start..span.start, "#").safe_if(name != "Optional");
-        found.push(
-            Diagnostic::new(
-                Code::ExtraTitle,
-                span.clone(),
-                "a second H1; start a section with `##`",
-            )
-            .with_fix(fix),
-        );
+        let fix = || Fix::new("Make it an H2", span.start..span.start, "#");
+        let message = "this is a second H1; start a section with `##`";
+        found
+            .add(Code::ExtraTitle, span.clone(), message)
+            .fix(name != "Optional", fix);
     }
     let has_entries = section.entries().len() > 0;
     if has_entries && !section.is_optional() && means_optional(name) {
-        let fix = Fix::guess("Write `## Optional`", span.clone(), "## Optional");
-        found.push(
-            Diagnostic::new(Code::OptionalSpelling, span.clone(), NOT_OPTIONAL).with_fix(fix),
-        );
+        let fix = || match heading.is_underlined() {
+            true => Fix::new("Write `Optional`", heading.name_span.clone(), "Optional"),
+            false => Fix::new("Write `## Optional`", span.clone(), "## Optional"),
+        };
+        found
+            .add(Code::OptionalSpelling, span.clone(), NOT_OPTIONAL)
+            .fix(false, fix);
     }
     // One finding for each section is enough.
-    if let Some(prose) = section.prose_spans().next() {
-        let message = "some tools fail on anything but links in a section; move this into the details or an entry's notes";
-        found.push(Diagnostic::new(Code::ProseInSection, prose, message));
-    } else if !has_entries {
-        found.push(Diagnostic::new(
+    let mut prose = section.prose_spans().peekable();
+    if !has_entries && prose.peek().is_none() {
+        found.add(
             Code::EmptySection,
-            span,
+            span.clone(),
             "the section is empty; add links or remove it",
-        ));
+        );
+    } else if let Some(text) = prose.find_map(|span| first_text(doc, span)) {
+        let message = "some tools fail on anything but links in a section; move this into the details or an entry's notes";
+        found.add(Code::ProseInSection, text, message);
     }
+}
+
+/// The first block of text in a stretch of `prose`. Code is not text.
+fn first_text(doc: &LlmsTxt, prose: Range<usize>) -> Option<Range<usize>> {
+    let start = form::indentation_start(doc, prose.start);
+    let mut blocks = Blocks::index(&doc.source()[..prose.end], start, doc.margin());
+    let text = blocks
+        .find(|it| it.has_inlines() && !matches!(it.kind, Kind::Heading { level: 2.., .. }))?;
+    Some(text.mark..text.end)
 }
 
 /// `optional` in any case, perhaps with emphasis, an emoji, or a word such as "links".
@@ -112,44 +114,68 @@ fn means_optional(name: &str) -> bool {
         && is_filler(rest.trim_matches(|c: char| !c.is_alphanumeric()))
 }
 
-fn outside_section(doc: &LlmsTxt, section: Section<'_>, found: &mut Vec<Diagnostic>) {
+fn outside_section(doc: &LlmsTxt, section: Section<'_>, found: &mut Findings<'_>) {
     let Some(first) = section.entries().next() else {
         return;
     };
-    let at = form::indentation_start(doc, first.span().start);
-    let starts_line = !doc.source()[..at].ends_with("-->");
-    let ending = form::line_ending(doc.source(), at);
-    let fix = Fix::guess(
-        "Add `## Docs` above",
-        at..at,
-        format!("## Docs{ending}{ending}"),
-    );
-    let message = "other tools take links under no H2 for details and do not fetch them; add a heading such as `## Docs`";
-    found.push(
-        Diagnostic::new(Code::LinksOutsideSection, first.span(), message)
-            .with_fix(starts_line.then_some(fix)),
-    );
+    let message = "other tools do not fetch links that stand above the first H2; add a heading such as `## Docs`";
+    found
+        .add(Code::LinksOutsideSection, first.span(), message)
+        .fix(false, || {
+            let at = form::indentation_start(doc, first.span().start);
+            let ending = form::line_ending(doc.source(), at);
+            Fix::new(
+                "Add `## Docs` above",
+                at..at,
+                format!("## Docs{ending}{ending}"),
+            )
+        });
 }
 
-fn syntax(doc: &LlmsTxt, heading: &Heading, found: &mut Vec<Diagnostic>) {
-    let span = heading.span.range();
+/// One finding covers them all, since the first `##` turns the other underlines into rules.
+fn underlined_sections(doc: &LlmsTxt, found: &mut Findings<'_>) {
+    let headings = doc.all_sections().filter_map(Section::header);
+    let mut underlined = headings.filter(Heading::is_underlined);
+    if let Some(first) = underlined.next() {
+        let message = "most tools do not read underlined sections; start each with `## `";
+        found
+            .add(Code::HeadingSyntax, first.span.clone(), message)
+            .fix(true, || {
+                let fix = Fix::new(
+                    "Start each section with `##`",
+                    first.span.clone(),
+                    regular(doc, &first),
+                );
+                underlined.fold(fix, |fix, next| {
+                    fix.and(next.span.clone(), regular(doc, &next))
+                })
+            });
+    }
+}
+
+fn syntax(doc: &LlmsTxt, heading: &Heading<'_>, found: &mut Findings<'_>) {
+    let span = heading.span.clone();
     let line = Line::read(doc.source(), form::indentation_start(doc, span.start));
     if line.indent(doc.source()) > 3 {
-        let message = "Markdown reads a heading indented this far as code; format the file to remove the indentation";
-        return found.push(Diagnostic::new(Code::HeadingSyntax, span, message));
+        let message = "Markdown reads a heading that is indented this far as code; format the file to remove the indentation";
+        found.add(Code::HeadingSyntax, span, message);
+        return;
     }
     let message = match line.kind {
         Kind::Heading { spaced: true, .. } => return,
-        Kind::Heading { .. } => "Markdown reads no heading here; put a plain space after the `#`",
+        Kind::Heading { .. } => {
+            "Markdown does not read this as a heading; put a plain space after the `#`"
+        }
         _ => "most tools do not read an underlined title; write `# Name`",
     };
-    let mut regular = String::new();
-    form::push_heading(&mut regular, doc, heading, heading.level);
-    // A title that has to be joined or escaped anew is left to the author.
-    let is_as_written = regular
-        .trim_start_matches('#')
-        .trim_start_matches(' ')
-        .starts_with(&doc.source()[doc.span(heading.name)]);
-    let fix = is_as_written.then(|| Fix::safe("Rewrite the heading", span.clone(), regular));
-    found.push(Diagnostic::new(Code::HeadingSyntax, span, message).with_fix(fix));
+    let fix = || Fix::new("Rewrite the heading", span.clone(), regular(doc, heading));
+    found
+        .add(Code::HeadingSyntax, span.clone(), message)
+        .fix(true, fix);
+}
+
+fn regular(doc: &LlmsTxt, heading: &Heading<'_>) -> String {
+    let mut text = String::new();
+    form::push_heading(&mut text, doc.source(), heading, heading.level);
+    text
 }

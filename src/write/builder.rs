@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::escape::{self, Place};
-use crate::markdown::blocks::{Block, Blocks};
+use crate::markdown::block::{Block, Blocks};
 use crate::markdown::line::Kind;
 use crate::markdown::scan::{find, starts_with_ignore_case, with_line_feeds};
 use crate::markdown::space::is_space;
@@ -130,15 +130,11 @@ impl Builder {
         }
     }
 
-    /// Sets the details, which are Markdown and written as given. If they hold an H1, an H2 or a
-    /// block that could run on into the sections, all their lines are indented by four spaces.
+    /// Sets the details, which are Markdown and written as given. If they hold a heading that
+    /// would open a section, or a block that could run on into the sections, all their lines are
+    /// indented by four spaces.
     pub fn details(self, markdown: impl AsRef<str>) -> Builder {
         let details = trimmed_lines(markdown.as_ref());
-        let details = if could_be_structure(&details) {
-            format!("    {}", details.replace('\n', "\n    "))
-        } else {
-            details
-        };
         Builder { details, ..self }
     }
 
@@ -180,9 +176,13 @@ impl Builder {
         if self.title.is_empty() {
             return Err(BuildError::EmptyTitle);
         }
-        let doc = parse(self.write()).map_err(BuildError::TooLarge)?;
+        let details = match could_be_structure(&self.details, self.sections.is_empty()) {
+            true => &format!("    {}", self.details.replace('\n', "\n    ")),
+            false => &self.details,
+        };
+        let doc = parse(self.write(details)).map_err(BuildError::TooLarge)?;
         // Details are the one part that has no escapes.
-        let is_intact = doc.details().unwrap_or_default() == self.details.trim_start();
+        let is_intact = doc.details().unwrap_or_default() == details.trim_start();
         if is_intact {
             Ok(doc)
         } else {
@@ -190,14 +190,14 @@ impl Builder {
         }
     }
 
-    fn write(&self) -> String {
+    fn write(&self, details: &str) -> String {
         let mut out = String::from("# ");
         escape::heading(&mut out, &self.title);
         out.push('\n');
         // An empty quote keeps a quote at the start of the details from being the summary.
-        let first = Blocks::new(&self.details, 0)
-            .find(|it| !matches!(it.line.kind, Kind::Blank | Kind::Comment));
-        if !self.summary.is_empty() || first.is_some_and(|block| block.line.kind == Kind::Quote) {
+        let first = Blocks::index(details, 0, 0)
+            .find(|it| it.is_quoted || !matches!(it.kind, Kind::Blank | Kind::Comment));
+        if !self.summary.is_empty() || first.is_some_and(|block| block.is_quoted) {
             out.push('\n');
             for line in self.summary.split('\n') {
                 out.push_str(if line.is_empty() { ">" } else { "> " });
@@ -212,8 +212,8 @@ impl Builder {
                 out.push('\n');
             }
         }
-        if !self.details.is_empty() {
-            out.extend(["\n", &self.details, "\n"]);
+        if !details.is_empty() {
+            out.extend(["\n", details, "\n"]);
         }
         for (name, entries) in &self.sections {
             out.push_str(if name.is_empty() { "\n##" } else { "\n## " });
@@ -242,41 +242,46 @@ fn trimmed_lines(text: &str) -> String {
     with_line_feeds(text.trim_matches(is_space).to_owned())
 }
 
-fn could_be_structure(details: &str) -> bool {
+/// Whether `details` could open a section, or hide the sections from this parser or from CommonMark.
+fn could_be_structure(details: &str, underlines_count: bool) -> bool {
     // In CommonMark these run to their closer, across blank lines.
     const RAW_HTML: [&str; 6] = ["<pre", "<script", "<style", "<textarea", "<?", "<!"];
-    let has_html = Blocks::new(details, 0)
-        .any(|it| it.line.kind == Kind::Text && details[it.line.mark..].starts_with('<'));
-    Blocks::new(details, 0).any(|block| match block.line.kind {
-        // HTML above a fence, or a ragged list item around it, can make CommonMark pair it otherwise.
-        Kind::Fence => has_html || !is_aligned(details, block),
-        Kind::Heading { level: 1 | 2, .. } => !block.line.is_text(),
-        Kind::Text => RAW_HTML
-            .iter()
-            .any(|tag| starts_with_ignore_case(&details.as_bytes()[block.line.mark..], tag)),
-        kind => kind == Kind::Unclosed,
-    })
-}
-
-/// Whether fenced code is indented by plain spaces as far as its opening fence, and its closing
-/// fence exactly as far.
-fn is_aligned(details: &str, Block { line, end }: Block) -> bool {
-    let before = &details[line.start..line.content];
-    let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
-    let (_, below) = details[line.content..end]
-        .split_once('\n')
-        .unwrap_or_default();
-    let mut lines = below.lines().filter(|line| !line.is_empty());
-    let closer = below.lines().next_back().unwrap_or_default();
-    (line.start == 0 || details[..line.start].ends_with('\n'))
-        && before
-            .bytes()
-            .all(|byte| byte == b' ' || byte.is_ascii_graphic())
-        && lines.all(|line| indent(line) >= before.len())
-        && closer
-            .trim_end_matches(' ')
-            .get(before.len()..)
-            .is_some_and(|fence| fence.bytes().all(|byte| b"`~".contains(&byte)))
+    let is_html = |it: Block| {
+        it.kind == Kind::Text
+            && details[it.content..it.end]
+                .lines()
+                .any(|line| line.trim_start().starts_with('<'))
+    };
+    let is_structure = |block: Block| match block.kind {
+        Kind::Heading { level, .. } => level <= 2,
+        Kind::Underline => underlines_count,
+        Kind::Unclosed => true,
+        // CommonMark ends a list item, and its code, at a line that is indented less.
+        Kind::Fence => {
+            let indent = block.content - block.start;
+            let mut below = details[block.content..block.end].lines().skip(1);
+            below.any(|line| {
+                !line
+                    .bytes()
+                    .take(indent)
+                    .all(|byte| byte == b' ' || byte == b'>')
+            })
+        }
+        Kind::Text | Kind::Item | Kind::Code => {
+            details[block.content..block.end].lines().any(|line| {
+                RAW_HTML
+                    .iter()
+                    .any(|tag| starts_with_ignore_case(line.trim_start().as_bytes(), tag))
+            })
+        }
+        _ => false,
+    };
+    // HTML above a fence can make CommonMark pair the fences otherwise.
+    Blocks::index(details, 0, 0)
+        .chain(Blocks::page(details))
+        .any(is_structure)
+        || (Blocks::page(details).any(|it| it.kind == Kind::Fence)
+            && Blocks::page(details).any(is_html))
 }
 
 impl fmt::Display for BuildError {

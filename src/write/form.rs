@@ -3,25 +3,24 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::document::Heading;
 use crate::document::label::{EMPHASIS, SEPARATORS};
-use crate::document::store::Heading;
 use crate::escape;
 use crate::markdown::decode::{Syntax, decode};
 use crate::markdown::line::Line;
 use crate::markdown::scan::{is_line_end, line_end, next_line};
 use crate::markdown::space::{is_space, trim_end};
-use crate::{EntryForm, FileEntry, LlmsTxt, parse_lenient};
+use crate::{EntryForm, FileEntry, LlmsTxt};
 
 /// Appends `heading` at `level`: its `#`s, one space and its text.
-pub(crate) fn push_heading(out: &mut String, doc: &LlmsTxt, heading: &Heading, level: u8) {
-    let source = doc.source();
-    let name = doc.span(heading.name);
+pub(crate) fn push_heading(out: &mut String, source: &str, heading: &Heading<'_>, level: u8) {
+    let name = heading.name_span.clone();
     out.push_str(&"######"[..level.into()]);
     if !name.is_empty() {
         out.push(' ');
     }
-    if is_underlined(doc, heading) {
-        let (text, lines) = (doc.text(heading.name), source[name].split(['\n', '\r']));
+    if heading.is_underlined() {
+        let (text, lines) = (heading.name, source[name].split(['\n', '\r']));
         let lines: Vec<_> = lines
             .map(|line| line.trim_matches(is_space))
             .filter(|line| !line.is_empty())
@@ -35,29 +34,24 @@ pub(crate) fn push_heading(out: &mut String, doc: &LlmsTxt, heading: &Heading, l
         }
     } else if source[name.clone()].ends_with('#') {
         // Without its closing `#`s, the name's own would close it.
-        out.push_str(&source[name.start..trim_end(source, heading.span.range())]);
+        out.push_str(&source[name.start..trim_end(source, heading.span.clone())]);
     } else {
         out.push_str(&source[name]);
     }
 }
 
-fn is_underlined(doc: &LlmsTxt, heading: &Heading) -> bool {
-    doc.span(heading.name).start == heading.span.start as usize
-}
-
-/// Where the indentation before `at` starts. A BOM is none.
+/// Where the indentation before `at` starts. A BOM does not count as indentation.
 pub(crate) fn indentation_start(doc: &LlmsTxt, at: usize) -> usize {
     let before = doc.source()[..at].trim_end_matches(|c| is_space(c) && c != '\n' && c != '\r');
-    before.len().max(doc.store.body.start as usize)
+    before.len().max(doc.body_span().start)
 }
 
 /// What stands between an entry's link and its notes, on one line.
 pub(crate) struct Gap<'a> {
     pub(crate) span: Range<usize>,
     pub(crate) text: &'a str,
-    /// The notes go on with the link's sentence, as in `[A](a.md), then …`, or a change would
-    /// alter the entry.
-    pub(crate) must_stay: bool,
+    /// The notes go on with the link's sentence, as in `[A](a.md), then …`, so a colon is wrong.
+    pub(crate) is_in_sentence: bool,
 }
 
 impl<'a> Gap<'a> {
@@ -77,14 +71,11 @@ impl<'a> Gap<'a> {
         let is_in_sentence = !text.contains(SEPARATORS)
             && (!text.ends_with(is_space)
                 || source[span.end..].starts_with([',', '.', ';', ')', '\\']));
-        let mut gap = Gap {
+        Some(Gap {
             span,
             text,
-            must_stay: is_in_sentence,
-        };
-        gap.must_stay =
-            is_in_sentence || !survives(source, entry, gap.span.clone(), &gap.regular());
-        Some(gap)
+            is_in_sentence,
+        })
     }
 
     /// `: `, after any emphasis that closes here.
@@ -94,33 +85,6 @@ impl<'a> Gap<'a> {
             false => ": ".into(),
         }
     }
-}
-
-/// Whether `entry` reads the same with `text` in the place of `span`. Around a link that is not
-/// plain, a change can complete a code span or a link that had failed.
-pub(crate) fn survives(source: &str, entry: FileEntry<'_>, span: Range<usize>, text: &str) -> bool {
-    if entry.is_plain() {
-        return true;
-    }
-    let before = source[..entry.span().start]
-        .trim_end_matches([' ', '\t'])
-        .len();
-    let after = line_end(source.as_bytes(), entry.span().end);
-    // With a title of its own, an entry in an H1 is not taken for one.
-    let changed = [
-        "# T\n\n",
-        &source[before..span.start],
-        text,
-        &source[span.end..after],
-    ]
-    .concat();
-    parse_lenient(changed).is_ok_and(|doc| {
-        let read = doc
-            .entries()
-            .next()
-            .map(|it| (it.name(), it.url(), it.notes()));
-        read == Some((entry.name(), entry.url(), entry.notes()))
-    })
 }
 
 /// Whether a line that starts with a link goes on as a sentence: `[Kites](a.md) are light`.

@@ -3,12 +3,13 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
+use super::NotAnIndex;
 use super::form::{self, Gap};
-use crate::document::store::Heading;
-use crate::markdown::blocks::Blocks;
+use crate::document::Heading;
+use crate::markdown::block::Blocks;
 use crate::markdown::line::{Kind, Line};
 use crate::markdown::scan::{byte_at, is_line_end, line_end, next_line, skip};
-use crate::markdown::space::trim;
+use crate::markdown::space::{is_space, trim};
 use crate::{EntryForm, FileEntry, LlmsTxt, Section, parse_lenient};
 
 /// The source with its headings, bullets, separators and blank lines in the spec's form.
@@ -17,7 +18,8 @@ use crate::{EntryForm, FileEntry, LlmsTxt, Section, parse_lenient};
 /// nothing. Prose, comments, code, front matter, the BOM and the kind of line end are kept. So are
 /// bare URLs, which [`lint::fix`](crate::lint::fix) turns into links, sentences around a link, and
 /// numbered steps.
-/// A source that is HTML, JSON or a robots.txt is returned as it is.
+///
+/// A text that is [no index](NotAnIndex), such as an `llms-full.txt`, is returned as it is.
 ///
 /// ```
 /// let doc = llms_txt::parse("#Kites\n##Docs\n* [Knots](knots.md) - for bridles")?;
@@ -26,58 +28,91 @@ use crate::{EntryForm, FileEntry, LlmsTxt, Section, parse_lenient};
 /// # Ok::<(), llms_txt::ParseError>(())
 /// ```
 pub fn format(doc: &LlmsTxt) -> String {
-    if doc.foreign().is_some() {
-        return doc.source().to_owned();
-    }
+    try_format(doc).unwrap_or_else(|_| doc.source().to_owned())
+}
+
+/// Like [`format()`], but tells when it refuses.
+///
+/// # Errors
+///
+/// The text is something else than an index.
+pub fn try_format(doc: &LlmsTxt) -> Result<String, NotAnIndex> {
+    NotAnIndex::of(doc).map_or(Ok(()), Err)?;
     let dedented = dedented(doc);
     let doc = dedented.as_ref().unwrap_or(doc);
-    let (source, body) = (doc.source(), doc.store.body.range());
+    // A narrower bullet can turn the text below it into code, and a new separator can complete a
+    // link that had failed. Where that may be, the result is read again. If it reads otherwise,
+    // the entries are left as they are written.
+    for rewrites_entries in [true, false] {
+        let (formatted, is_doubtful) = write(doc, rewrites_entries);
+        let source = doc.source();
+        if formatted == source || !(is_doubtful || source.contains("    ") || source.contains('\t'))
+        {
+            return Ok(formatted);
+        }
+        if parse_lenient(&formatted)
+            .is_ok_and(|new| new.reads_like(doc) && code(&new).eq(code(doc)))
+        {
+            return Ok(formatted);
+        }
+    }
+    Ok(doc.source().to_owned())
+}
+
+fn code(doc: &LlmsTxt) -> impl Iterator<Item = &str> {
+    let blocks = doc.blocks().filter(|block| block.is_code());
+    blocks.map(|block| doc.source()[block.content..block.end].trim_matches(is_space))
+}
+
+/// Gives the formatted text, and whether it has a change that could alter how it reads.
+fn write(doc: &LlmsTxt, rewrites_entries: bool) -> (String, bool) {
+    let (source, start) = (doc.source(), doc.body_span().start);
     let mut out = String::with_capacity(source.len() + source.len() / 32 + 16);
-    out.push_str(&source[..body.start]);
+    out.push_str(&source[..start]);
     let mut writer = Writer {
         doc,
         out,
-        at: body.start,
+        at: start,
         last: Role::Start,
+        is_doubtful: false,
     };
-    let mut landmarks = landmarks(doc).into_iter().peekable();
+    let mut landmarks = landmarks(doc).peekable();
     for section in doc.all_sections() {
         let keeps_numbers = LazyCell::new(|| has_steps(doc, section));
         for entry in section
             .entries()
             .filter(|entry| entry.form() != EntryForm::Heading)
         {
-            while let Some(landmark) = landmarks.next_if(|it| it.0 < entry.span().start) {
-                writer.landmark(landmark.1);
+            let start = entry.span().start;
+            while let Some(landmark) = landmarks.next_if(|it| it.start() < start) {
+                writer.landmark(landmark);
             }
-            writer.entry(
-                entry,
-                source.as_bytes()[entry.span().start].is_ascii_digit() && *keeps_numbers,
-            );
+            let is_step = source.as_bytes()[start].is_ascii_digit() && *keeps_numbers;
+            writer.entry(entry, is_step || !rewrites_entries);
         }
     }
-    landmarks.for_each(|landmark| writer.landmark(landmark.1));
-    writer.finish()
+    landmarks.for_each(|landmark| writer.landmark(landmark));
+    let is_doubtful = writer.is_doubtful;
+    (writer.finish(), is_doubtful)
 }
 
 /// Whether a numbered item is more than a link, like `1. Open [the page](…)`. The section's numbers
 /// are then part of its prose.
 fn has_steps(doc: &LlmsTxt, section: Section<'_>) -> bool {
     let (text, span) = (doc.source(), section.span());
-    let mut numbered = Blocks::new(&text[..span.end], span.start)
-        .map(|block| block.line)
-        .filter(|line| line.kind == Kind::Item && text.as_bytes()[line.mark].is_ascii_digit());
-    numbered.any(|line| {
-        doc.entry_at(line.mark)
+    let mut numbered = Blocks::index(&text[..span.end], span.start, doc.margin())
+        .filter(|item| item.kind == Kind::Item && text.as_bytes()[item.mark].is_ascii_digit());
+    numbered.any(|item| {
+        doc.entry_at(item.mark)
             .is_none_or(|entry| entry.form() == EntryForm::Item && entry.label().is_some())
     })
 }
 
 /// A file that is indented as a whole, without that indentation, if it then reads the same.
 fn dedented(doc: &LlmsTxt) -> Option<LlmsTxt> {
-    let title = doc.store.title.filter(|_| doc.store.margin > 0)?.span.start as usize;
+    let title = doc.title_heading().filter(|_| doc.margin() > 0)?.span.start;
     let margin = &doc.source()[form::indentation_start(doc, title)..title];
-    let (start, rest) = doc.source().split_at(doc.store.body.start as usize);
+    let (start, rest) = doc.source().split_at(doc.body_span().start);
     let lines = rest
         .split_inclusive(['\n', '\r'])
         .map(|line| line.strip_prefix(margin).unwrap_or(line));
@@ -85,52 +120,52 @@ fn dedented(doc: &LlmsTxt) -> Option<LlmsTxt> {
     dedented.reads_like(doc).then_some(dedented)
 }
 
+/// A piece of structure that is not an entry.
 enum Landmark<'a> {
-    Heading(&'a Heading, u8),
+    Title(Heading<'a>),
     Summary(Range<usize>),
+    Heading(Heading<'a>),
 }
 
-/// The headings and the summary by position, without the subheadings in the details.
-fn landmarks(doc: &LlmsTxt) -> Vec<(usize, Landmark<'_>)> {
-    let store = &doc.store;
-    let sections = store
-        .sections
-        .iter()
-        .filter(|heading| heading.level > 0)
-        .map(|heading| {
-            // As an H2, `# Optional` would become the optional section.
-            (
-                heading,
-                if doc.text(heading.name) == "Optional" {
-                    heading.level
-                } else {
-                    2
-                },
-            )
-        });
-    let others = store
-        .title
-        .iter()
-        .chain(&store.subheadings)
-        .map(|heading| (heading, heading.level));
-    let mut landmarks: Vec<_> = (sections.chain(others))
-        .map(|(heading, level)| {
-            (
-                heading.span.start as usize,
-                Landmark::Heading(heading, level),
-            )
-        })
-        .filter(|(start, _)| !store.details.range().contains(start))
-        .chain(
-            doc.summary_span()
-                .map(|span| (span.start, Landmark::Summary(span))),
-        )
-        .collect();
-    landmarks.sort_by_key(|(start, _)| *start);
-    landmarks
+impl Landmark<'_> {
+    fn start(&self) -> usize {
+        match self {
+            Landmark::Title(heading) | Landmark::Heading(heading) => heading.span.start,
+            Landmark::Summary(span) => span.start,
+        }
+    }
 }
 
-/// What a piece of the file is to its neighbours.
+/// The headings and the summary in file order, without the subheadings in the details.
+fn landmarks(doc: &LlmsTxt) -> impl Iterator<Item = Landmark<'_>> {
+    let header = doc
+        .title_heading()
+        .map(Landmark::Title)
+        .into_iter()
+        .chain(doc.summary_span().map(Landmark::Summary));
+    let sections = doc
+        .all_sections()
+        .filter_map(Section::header)
+        .map(Landmark::Heading);
+    let details = doc.details_span().unwrap_or_default();
+    let subheadings = doc
+        .subheadings()
+        .filter(move |it| !details.contains(&it.span.start));
+    merge(header, merge(sections, subheadings.map(Landmark::Heading)))
+}
+
+fn merge<'a>(
+    one: impl Iterator<Item = Landmark<'a>>,
+    other: impl Iterator<Item = Landmark<'a>>,
+) -> impl Iterator<Item = Landmark<'a>> {
+    let (mut one, mut other) = (one.peekable(), other.peekable());
+    std::iter::from_fn(move || {
+        let next = other.peek().map_or(usize::MAX, Landmark::start);
+        one.next_if(|it| it.start() < next).or_else(|| other.next())
+    })
+}
+
+/// The kind of a piece of the file, which decides the blank lines around it.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Start,
@@ -150,33 +185,43 @@ struct Writer<'a> {
     /// The source before this position is written.
     at: usize,
     last: Role,
+    /// Whether a change was made that could alter how the file reads.
+    is_doubtful: bool,
 }
 
 impl Writer<'_> {
     fn landmark(&mut self, landmark: Landmark<'_>) {
         let source = self.doc.source();
         match landmark {
-            Landmark::Heading(heading, level) => {
-                let is_title = self
-                    .doc
-                    .store
-                    .title
-                    .is_some_and(|it| it.span.start == heading.span.start);
-                self.open(
-                    heading.span.range(),
-                    if is_title { Role::Title } else { Role::Apart },
-                );
-                form::push_heading(&mut self.out, self.doc, heading, level);
+            Landmark::Title(heading) => {
+                self.open(heading.span.clone(), Role::Title);
+                form::push_heading(&mut self.out, source, &heading, 1);
+            }
+            Landmark::Heading(heading) => {
+                self.open(heading.span.clone(), Role::Apart);
+                self.is_doubtful |= heading.is_underlined();
+                // As an H2, `# Optional` would become the optional section.
+                let level = if heading.name == "Optional" {
+                    heading.level
+                } else {
+                    heading.level.max(2)
+                };
+                form::push_heading(&mut self.out, source, &heading, level);
             }
             Landmark::Summary(span) => {
-                self.open(self.doc.store.quote.range(), Role::Apart);
-                self.out.push_str("> ");
-                self.out.push_str(&source[span]);
+                self.open(self.doc.quote_span(), Role::Apart);
+                for (number, line) in source[span].split_inclusive(['\n', '\r']).enumerate() {
+                    // Markdown lets a quote go on in lines without `>`, but other tools do not.
+                    let is_marked =
+                        line == "\n" || line.trim_start_matches(is_space).starts_with('>');
+                    self.out
+                        .extend([if number > 0 && is_marked { "" } else { "> " }, line]);
+                }
             }
         }
     }
 
-    fn entry(&mut self, entry: FileEntry<'_>, keeps_number: bool) {
+    fn entry(&mut self, entry: FileEntry<'_>, stays: bool) {
         let (source, mut span) = (self.doc.source(), entry.span());
         // Rare spaces stay: without its no-break space, a wrapped `#` would be a heading.
         let blanks_end = skip(source.as_bytes(), span.end, |byte| {
@@ -186,11 +231,8 @@ impl Writer<'_> {
             span.end = line_end(source.as_bytes(), blanks_end);
         }
         let content = entry.line().content;
-        let keeps_form = match entry.form() {
-            EntryForm::Item | EntryForm::BareItem => keeps_number,
-            EntryForm::Line => form::is_sentence(source, entry),
-            _ => true,
-        };
+        let keeps_form =
+            stays || entry.form() == EntryForm::BareLine || form::is_sentence(source, entry);
         self.open(
             span.clone(),
             if keeps_form { Role::Prose } else { Role::Item },
@@ -200,7 +242,11 @@ impl Writer<'_> {
         }
         self.out.push_str("- ");
         let mut from = content;
-        if let Some(gap) = Gap::irregular(source, entry).filter(|gap| !gap.must_stay) {
+        // A colon after `[name]` would make the item a definition.
+        if let Some(gap) =
+            Gap::irregular(source, entry).filter(|gap| !gap.is_in_sentence && !entry.is_reference())
+        {
+            self.is_doubtful |= !entry.is_plain();
             self.out.push_str(&source[from..gap.span.start]);
             self.out.push_str(&gap.regular());
             from = gap.span.end;
@@ -211,7 +257,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Writes what stands before the piece at `span`, and takes the piece as written.
+    /// Writes what stands before the piece at `span`. The caller then writes the piece itself.
     #[inline]
     fn open(&mut self, span: Range<usize>, role: Role) {
         if (self.last, role) == (Role::Item, Role::Item)

@@ -95,7 +95,15 @@ pub fn spans_are_sound(text: &str) {
             .flatten(),
         );
         assert_in_order(text, entry.span(), [entry.name_span()]);
-        assert_in_order(text, entry.link_span(), [entry.url_span()]);
+        // The URL of a reference link stands in its definition.
+        let is_reference =
+            text[entry.link_span()].ends_with(']') && text[entry.link_span()].starts_with('[');
+        let outer = if is_reference {
+            0..text.len()
+        } else {
+            entry.link_span()
+        };
+        assert_in_order(text, outer, [entry.url_span()]);
         assert!(!entry.url().is_empty() && part_at(&doc, entry.span().start).is_some());
         assert!(
             links.any(|link| link.url_span() == entry.url_span()),
@@ -262,13 +270,35 @@ pub fn fixes_mend(text: &str, most: usize) {
                 "{fix:?} adds an error to {text:?}"
             );
             if fix.is_safe() {
-                assert_eq!(meaning(&fixed), meaning(&doc), "{fix:?} in {text:?}");
+                assert_only_mended(&doc, &fixed);
             }
         }
     }
     let fixed = lint::fix(doc.clone(), &Config::new());
-    assert_eq!(meaning(&fixed), meaning(&doc), "{text:?}");
+    assert_only_mended(&doc, &fixed);
     assert_keeps_prose(&doc, fixed.source());
+}
+
+/// `after` reads like `before`, but for the slashes of URLs and for entries labelled only `URL`.
+fn assert_only_mended(before: &LlmsTxt, after: &LlmsTxt) {
+    let outline = |doc: &LlmsTxt| {
+        let sections = doc
+            .all_sections()
+            .map(|it| (it.name(), it.is_optional(), it.entries().len()));
+        format!(
+            "{:?}",
+            (doc.title(), doc.summary(), sections.collect::<Vec<_>>())
+        )
+    };
+    let text = before.source();
+    assert_eq!(outline(after), outline(before), "{text:?}");
+    for (old, new) in before.entries().zip(after.entries()) {
+        let [old_url, new_url] = [old, new].map(|it| it.url().replace(['/', '\\'], ""));
+        assert_eq!((new_url, new.notes()), (old_url, old.notes()), "{text:?}");
+        let is_renamed = ["url", "link", "href"].contains(&&*old.name().to_lowercase())
+            && new.heading().or(new.section().name()) == Some(new.name());
+        assert!(is_renamed || new.name() == old.name(), "{text:?}");
+    }
 }
 
 /// What the builder writes from title, summary, details, section, name, URL and notes reads back.

@@ -72,6 +72,12 @@ const PIECES: &[&str] = &[
     "key:",
     "javascript:",
     "<script>",
+    "<pre>",
+    "[r]",
+    "\n[r]: /r\n",
+    "\n---\n",
+    "URL: ",
+    "[a](https:/b.example\\c)",
 ];
 
 /// Text made of the pieces that mean something to the parser.
@@ -159,12 +165,13 @@ fn published_files_keep_the_laws() {
     texts.iter().for_each(|text| assert_laws(text));
 }
 
-/// Each of these needs a special case somewhere. The fuzzers found them.
+/// The fuzzers found each of these to break a law.
 #[test]
 fn awkward_texts_keep_the_laws() {
     for text in [
         "# T\n> \n> a",
         "#T\n<!--\n> a",
+        "[{\n\n]\n=",
         "# T\n[a](b)\n#\u{B}",
         "# T\n•~~~ [\na](b)",
         "~~~~\nT\n=\n\t~~~~",

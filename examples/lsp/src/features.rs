@@ -3,34 +3,36 @@
 use std::ops::Range;
 
 use llms_txt::editor::{self, Encoding, LineIndex, Position, Symbol, SymbolKind};
-use llms_txt::lint::{self, Severity};
-use llms_txt::{LlmsTxt, Url};
+use llms_txt::lint::{self, Config, Severity};
+use llms_txt::{LlmsTxt, Url, UrlError};
 use lsp_types as lsp;
+use serde_json::{Value, json};
 
 pub struct File<'a> {
-    uri: &'a lsp::Uri,
+    uri: &'a str,
     doc: &'a LlmsTxt,
+    config: &'a Config,
     lines: LineIndex<'a>,
 }
 
 impl<'a> File<'a> {
-    pub fn new(uri: &'a lsp::Uri, doc: &'a LlmsTxt) -> Self {
-        File {
-            uri,
-            doc,
-            lines: LineIndex::new(doc.source(), Encoding::Utf16),
-        }
+    pub fn new(uri: &'a str, doc: &'a LlmsTxt, config: &'a Config) -> Self {
+        let lines = LineIndex::new(doc.source(), Encoding::Utf16);
+        File { uri, doc, config, lines }
     }
 
     pub fn diagnostics(&self) -> Vec<lsp::Diagnostic> {
-        lint::lint(self.doc)
-            .iter()
-            .map(|found| self.diagnostic(found))
-            .collect()
+        let found = self.config.apply(lint::lint(self.doc));
+        found.iter().map(|found| self.diagnostic(found)).collect()
     }
 
-    /// The fixes of the findings that touch `range`.
-    pub fn fixes(&self, range: lsp::Range) -> Vec<lsp::CodeActionOrCommand> {
+    /// The fixes of the findings that touch `range`. `only` lists the kinds of action that the
+    /// editor wants, or is null for all.
+    pub fn fixes(&self, range: lsp::Range, only: &Value) -> Vec<Value> {
+        let wants_fixes = |kinds: &Vec<Value>| kinds.iter().any(|kind| kind == "quickfix" || kind == "");
+        if !only.as_array().is_none_or(wants_fixes) || self.is_named_full_text() {
+            return Vec::new();
+        }
         let offset = |at: lsp::Position| {
             self.lines.offset(Position {
                 line: at.line as usize,
@@ -38,33 +40,36 @@ impl<'a> File<'a> {
             })
         };
         let (start, end) = (offset(range.start), offset(range.end));
-        let touching = lint::lint(self.doc)
-            .into_iter()
+        let touching = (self.config.apply(lint::lint(self.doc)).into_iter())
             .filter(|it| it.span().start <= end && start <= it.span().end);
         let actions = touching.filter_map(|found| {
             let fix = found.fix()?;
             let edits = fix.edits().iter().map(|edit| {
                 lsp::TextEdit::new(self.range(edit.span.clone()), edit.text.to_string())
             });
-            Some(lsp::CodeAction {
-                title: fix.title().to_owned(),
-                kind: Some(lsp::CodeActionKind::QUICKFIX),
-                diagnostics: Some(vec![self.diagnostic(&found)]),
-                edit: Some(lsp::WorkspaceEdit::new(
-                    [(self.uri.clone(), edits.collect())].into(),
-                )),
-                is_preferred: Some(fix.is_safe()),
-                ..Default::default()
-            })
+            Some(json!({
+                "title": fix.title(),
+                "kind": "quickfix",
+                "diagnostics": [self.diagnostic(&found)],
+                "edit": {"changes": {self.uri: edits.collect::<Vec<_>>()}},
+                "isPreferred": fix.is_safe(),
+            }))
         });
-        actions.map(Into::into).collect()
+        actions.collect()
     }
 
+    /// There is no edit for a file that is formatted already, or that is no index.
     pub fn format(&self) -> Vec<lsp::TextEdit> {
-        vec![lsp::TextEdit::new(
-            self.range(0..self.doc.source().len()),
-            llms_txt::write::format(self.doc),
-        )]
+        let (source, formatted) = (self.doc.source(), llms_txt::write::format(self.doc));
+        if formatted == source || self.is_named_full_text() {
+            return Vec::new();
+        }
+        vec![lsp::TextEdit::new(self.range(0..source.len()), formatted)]
+    }
+
+    /// The library tells full text by its content, which a file of one page may not show.
+    fn is_named_full_text(&self) -> bool {
+        self.uri.ends_with("/llms-full.txt")
     }
 
     pub fn outline(&self) -> Vec<lsp::DocumentSymbol> {
@@ -74,18 +79,26 @@ impl<'a> File<'a> {
             .collect()
     }
 
-    /// Only web links: where a relative one leads depends on where the file is published.
-    pub fn links(&self) -> Vec<lsp::DocumentLink> {
+    pub fn links(&self) -> Vec<Value> {
         let links = self.doc.links().filter_map(|link| {
-            let target = Some(Url::parse(link.url()).ok()?.as_str().parse().ok()?);
-            Some(lsp::DocumentLink {
-                range: self.range(link.url_span()),
-                target,
-                tooltip: None,
-                data: None,
-            })
+            Some(json!({"range": self.range(link.url_span()), "target": self.target(link.url())?}))
         });
         links.collect()
+    }
+
+    /// Where `url` leads. A relative one leads to a file, and this file's folder is taken for the
+    /// root of the site.
+    fn target(&self, url: &str) -> Option<String> {
+        let url = if url.starts_with("//") { &format!("https:{url}") } else { url };
+        match Url::parse(url) {
+            Err(UrlError::Relative) if !url.starts_with('#') => {}
+            absolute => return absolute.ok().map(String::from),
+        }
+        // `Url` knows only http(s), so the path is resolved under a host that is then dropped.
+        let path = self.uri.find("://").and_then(|at| Some(at + 3 + self.uri[at + 3..].find('/')?))?;
+        let file = Url::parse(&format!("http://localhost{}", &self.uri[path..])).ok()?;
+        let target = file.join(&format!("./{}", url.trim_start_matches('/'))).ok()?;
+        Some([&self.uri[..path], target.path()].concat())
     }
 
     fn diagnostic(&self, found: &lint::Diagnostic) -> lsp::Diagnostic {

@@ -1,138 +1,128 @@
 //! A language server for `llms.txt`: diagnostics, quick fixes, formatting, outline and links.
 //!
-//! Point an editor's LSP client at this program for files named `llms.txt`.
+//! Point an editor's LSP client at this program for files named `llms.txt`. The initialization
+//! options silence or regrade rules:
+//!
+//! ```json
+//! {"ignore": ["missing-notes"], "severity": {"relative-url": "error"}}
+//! ```
+//!
+//! A document's URI is kept as the text that the editor sent. Editors leave `[` and `]` unescaped
+//! in it, which the URI type of `lsp-types` refuses.
 
 mod features;
 
 use std::collections::HashMap;
 use std::error::Error;
+use std::process::ExitCode;
 
+use llms_txt::lint::Config;
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
-use lsp_types::notification::{
-    self, DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, Notification as _,
-    PublishDiagnostics,
-};
-use lsp_types::request::{
-    self, CodeActionRequest, DocumentLinkRequest, DocumentSymbolRequest, Formatting, Request as _,
-};
-use lsp_types::{
-    DocumentLinkOptions, OneOf, PublishDiagnosticsParams, ServerCapabilities, TextDocumentSyncKind,
-    Uri,
-};
+use serde_json::{Value, from_value, json};
 
 use features::File;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-fn main() -> Result<()> {
+fn main() -> Result<ExitCode> {
     let (connection, threads) = Connection::stdio();
-    connection.initialize(serde_json::to_value(ServerCapabilities {
-        text_document_sync: Some(TextDocumentSyncKind::FULL.into()),
-        code_action_provider: Some(true.into()),
-        document_formatting_provider: Some(OneOf::Left(true)),
-        document_symbol_provider: Some(OneOf::Left(true)),
-        document_link_provider: Some(DocumentLinkOptions {
-            resolve_provider: None,
-            work_done_progress_options: Default::default(),
-        }),
-        ..Default::default()
-    })?)?;
+    let params = connection.initialize(json!({
+        "textDocumentSync": lsp_types::TextDocumentSyncKind::FULL,
+        "codeActionProvider": true,
+        "documentFormattingProvider": true,
+        "documentSymbolProvider": true,
+        "documentLinkProvider": {},
+    }))?;
     let mut server = Server::default();
+    for problem in server.configure(&params["initializationOptions"]) {
+        let message = json!({"type": lsp_types::MessageType::WARNING, "message": problem});
+        connection.sender.send(Notification::new("window/showMessage".into(), message).into())?;
+    }
     for message in &connection.receiver {
         match message {
-            Message::Request(request) if connection.handle_shutdown(&request)? => break,
             Message::Request(request) => connection.sender.send(server.answer(request).into())?,
-            Message::Notification(notification) => match server.update(notification) {
-                Ok(Some(found)) => connection
-                    .sender
-                    .send(Notification::new(PublishDiagnostics::METHOD.into(), found).into())?,
-                Ok(None) => {}
-                Err(error) => eprintln!("{error}"),
-            },
-            Message::Response(_) => {}
+            Message::Notification(notification) if notification.method == "exit" => break,
+            Message::Notification(notification) if !server.is_shut_down => {
+                if let Some(found) = server.update(notification) {
+                    let method = "textDocument/publishDiagnostics".into();
+                    connection.sender.send(Notification::new(method, found).into())?;
+                }
+            }
+            _ => {}
         }
     }
     drop(connection);
-    Ok(threads.join()?)
+    threads.join()?;
+    Ok(ExitCode::from(u8::from(!server.is_shut_down)))
 }
 
 #[derive(Default)]
 struct Server {
     docs: HashMap<String, llms_txt::LlmsTxt>,
+    config: Config,
+    is_shut_down: bool,
 }
 
 impl Server {
-    /// Follows the editor's buffers, and gives the diagnostics of the one that changed.
-    fn update(&mut self, message: Notification) -> Result<Option<PublishDiagnosticsParams>> {
-        fn params<N: notification::Notification>(message: Notification) -> Result<N::Params> {
-            Ok(serde_json::from_value(message.params)?)
-        }
-        let (uri, text) = match message.method.as_str() {
-            DidOpenTextDocument::METHOD => {
-                let opened = params::<DidOpenTextDocument>(message)?.text_document;
-                (opened.uri, Some(opened.text))
-            }
-            DidChangeTextDocument::METHOD => {
-                let mut changed = params::<DidChangeTextDocument>(message)?;
-                let Some(change) = changed.content_changes.pop() else {
-                    return Ok(None);
-                };
-                (changed.text_document.uri, Some(change.text))
-            }
-            DidCloseTextDocument::METHOD => (
-                params::<DidCloseTextDocument>(message)?.text_document.uri,
-                None,
-            ),
-            _ => return Ok(None),
+    /// Takes the initialization options, and gives a message for each name that is unknown.
+    fn configure(&mut self, options: &Value) -> Vec<String> {
+        let text = |value: &Value| value.as_str().map_or(value.to_string(), str::to_owned);
+        let regraded = options["severity"].as_object().into_iter().flatten();
+        let regraded = regraded.map(|(code, severity)| (code.clone(), Some(text(severity))));
+        let ignored = options["ignore"].as_array().into_iter().flatten();
+        let changes = regraded.chain(ignored.map(|code| (text(code), None)));
+        let mut apply = |code: String, severity: Option<String>| -> Result<()> {
+            let config = self.config.clone();
+            self.config = match severity {
+                Some(severity) => config.severity(code.parse()?, severity.parse()?),
+                None => config.ignore(code.parse()?),
+            };
+            Ok(())
         };
-        self.docs.remove(uri.as_str());
-        if let Some(text) = text {
-            self.docs
-                .insert(uri.to_string(), llms_txt::parse_lenient(text)?);
-        }
-        let found = self
-            .file(&uri)
-            .map(|file| file.diagnostics())
-            .unwrap_or_default();
-        Ok(Some(PublishDiagnosticsParams::new(uri, found, None)))
+        let errors = changes.filter_map(|(code, severity)| apply(code, severity).err());
+        errors.map(|error| format!("llms-txt options: {error}")).collect()
     }
 
-    fn answer(&self, request: Request) -> Response {
-        fn with<R: request::Request>(
-            request: Request,
-            answer: impl FnOnce(R::Params) -> R::Result,
-        ) -> Response {
-            match serde_json::from_value(request.params) {
-                Ok(params) => Response::new_ok(request.id, answer(params)),
-                Err(error) => Response::new_err(
-                    request.id,
-                    ErrorCode::InvalidParams as i32,
-                    error.to_string(),
-                ),
-            }
+    /// Follows the editor's buffers, and gives the diagnostics of the one that changed.
+    fn update(&mut self, Notification { method, params }: Notification) -> Option<Value> {
+        let uri = params["textDocument"]["uri"].as_str()?;
+        let text = match method.as_str() {
+            "textDocument/didOpen" => params["textDocument"]["text"].as_str(),
+            "textDocument/didChange" => params["contentChanges"].as_array()?.last()?["text"].as_str(),
+            "textDocument/didClose" => None,
+            _ => return None,
+        };
+        self.docs.remove(uri);
+        match text.map(llms_txt::parse_lenient) {
+            Some(Ok(doc)) => _ = self.docs.insert(uri.to_owned(), doc),
+            Some(Err(error)) => eprintln!("{uri}: {error}"),
+            None => {}
         }
-        match request.method.as_str() {
-            CodeActionRequest::METHOD => with::<CodeActionRequest>(request, |it| {
-                Some(self.file(&it.text_document.uri)?.fixes(it.range))
-            }),
-            Formatting::METHOD => with::<Formatting>(request, |it| {
-                Some(self.file(&it.text_document.uri)?.format())
-            }),
-            DocumentSymbolRequest::METHOD => with::<DocumentSymbolRequest>(request, |it| {
-                Some(self.file(&it.text_document.uri)?.outline().into())
-            }),
-            DocumentLinkRequest::METHOD => with::<DocumentLinkRequest>(request, |it| {
-                Some(self.file(&it.text_document.uri)?.links())
-            }),
-            method => Response::new_err(
-                request.id,
-                ErrorCode::MethodNotFound as i32,
-                format!("no {method}"),
-            ),
+        let found = self.file(uri).map(|file| file.diagnostics());
+        Some(json!({"uri": uri, "diagnostics": found.unwrap_or_default()}))
+    }
+
+    fn answer(&mut self, Request { id, method, params }: Request) -> Response {
+        let file = params["textDocument"]["uri"].as_str().and_then(|uri| self.file(uri));
+        let result = match method.as_str() {
+            _ if self.is_shut_down => Err((ErrorCode::InvalidRequest, "the server has been shut down".into())),
+            "shutdown" => Ok(Value::Null),
+            "textDocument/codeAction" => from_value(params["range"].clone())
+                .map(|range| json!(file.map(|file| file.fixes(range, &params["context"]["only"]))))
+                .map_err(|error| (ErrorCode::InvalidParams, error.to_string())),
+            "textDocument/formatting" => Ok(json!(file.map(|file| file.format()))),
+            "textDocument/documentSymbol" => Ok(json!(file.map(|file| file.outline()))),
+            "textDocument/documentLink" => Ok(json!(file.map(|file| file.links()))),
+            _ => Err((ErrorCode::MethodNotFound, format!("{method} is not supported"))),
+        };
+        self.is_shut_down |= method == "shutdown";
+        match result {
+            Ok(result) => Response::new_ok(id, result),
+            Err((code, message)) => Response::new_err(id, code as i32, message),
         }
     }
 
-    fn file<'a>(&'a self, uri: &'a Uri) -> Option<File<'a>> {
-        Some(File::new(uri, self.docs.get(uri.as_str())?))
+    fn file<'a>(&'a self, uri: &'a str) -> Option<File<'a>> {
+        Some(File::new(uri, self.docs.get(uri)?, &self.config))
     }
 }

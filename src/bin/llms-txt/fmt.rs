@@ -2,8 +2,6 @@
 
 use std::ffi::OsStr;
 
-use llms_txt::lint::{Code, lint};
-
 use crate::args::{Args, Command, Flag};
 use crate::failure::{self, Failure, Outcome};
 use crate::input::Input;
@@ -18,7 +16,8 @@ pub const COMMAND: Command = Command {
     name: "fmt",
     operands: &["FILE..."],
     about: "Put headings, bullets, separators and blank lines into the spec's form\n\n\
-            Files are changed in place. `-` formats standard input to standard output.",
+            Files are changed in place. `-` formats standard input to standard output.\n\
+            A file that is not an index, such as an llms-full.txt, is refused.",
     flags: &[&[CHECK]],
     appendix: None,
     run,
@@ -30,17 +29,14 @@ fn run(args: &Args) -> Outcome {
 
 fn format(file: &OsStr, only_check: bool) -> Outcome {
     let input = Input::read(file)?;
-    let formatted = llms_txt::write::format(&input.doc);
+    input.require_name_of_index()?;
+    let formatted = llms_txt::write::try_format(&input.doc)
+        .map_err(|error| Failure::about(&input.name, error))?;
     let is_changed = formatted != input.doc.source();
-    if !is_changed
-        && let Some(found) = lint(&input.doc)
-            .iter()
-            .find(|found| found.code() == Code::NotMarkdown)
-    {
-        return Err(Failure::about(&input.name, found.message()));
-    }
     match &input.path {
-        _ if only_check && is_changed => Err(Failure::about(&input.name, "not formatted")),
+        _ if only_check && is_changed => {
+            Err(Failure::about(&input.name, "the file is not formatted"))
+        }
         _ if only_check => Ok(()),
         Some(path) if is_changed => {
             output::replace(path, |out| out.write_all(formatted.as_bytes()))

@@ -103,6 +103,29 @@ impl Input {
         Ok(Input { name, path, doc })
     }
 
+    /// Fails if the file's name says that it is not an index. Its content may not show that: an
+    /// llms-full.txt may hold one page, and YAML with a comment and a URL reads as an index.
+    pub fn require_name_of_index(&self) -> Outcome {
+        const OTHER_KINDS: &str = "yml yaml toml ini cfg conf env properties sh bash ps1 py rb pl r js ts rs json html xml";
+        let name = self
+            .path
+            .as_deref()
+            .and_then(Path::file_name)
+            .unwrap_or_default();
+        let name = name.to_string_lossy().to_lowercase();
+        let kind = match name.rsplit_once('.') {
+            Some(("llms-full", _)) => "full text".to_owned(),
+            Some((_, end)) if OTHER_KINDS.split(' ').any(|kind| kind == end) => {
+                format!("a .{end} file")
+            }
+            _ => return Ok(()),
+        };
+        Err(Failure::about(
+            &self.name,
+            format!("by its name this is {kind}; only an index is rewritten"),
+        ))
+    }
+
     /// Lets `show` print the index unless it is empty, and then fails if it has no title.
     pub fn show(&self, show: impl FnOnce(&LlmsTxt) -> Outcome) -> Outcome {
         if ParseError::of(&self.doc).is_none_or(|error| error.kind() != ParseErrorKind::Empty) {

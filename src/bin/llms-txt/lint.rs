@@ -3,10 +3,13 @@
 use std::ffi::OsStr;
 use std::io::IsTerminal;
 
-use llms_txt::lint::{self, Code, Config, Severity};
+use llms_txt::Url;
+use llms_txt::lint::{self, Code, Config, MAX_FINDINGS_PER_RULE, Severity};
+use llms_txt::write::NotAnIndex;
 
 use crate::args::{Args, Command, Flag};
 use crate::failure::{self, Failure, Outcome, say};
+use crate::input::{Input, Unreadable};
 use crate::online::links::{self, CHECK_LINKS};
 use crate::report::{self, Format, Report};
 use crate::{help, online, output};
@@ -26,6 +29,11 @@ const IGNORE: Flag = Flag::valued(
     "CODE",
     "Silence a rule; repeat it, or separate codes with commas",
 );
+const DENY: Flag = Flag::valued(
+    "deny",
+    "CODE",
+    "Make a rule an error; repeat it, or separate codes with commas",
+);
 const ALL: Flag = Flag::switch(
     "all",
     "In text, show every finding, not only the first ten of each rule",
@@ -34,13 +42,15 @@ const ALL: Flag = Flag::switch(
 pub const COMMAND: Command = Command {
     name: "lint",
     operands: &["SOURCE..."],
-    about: "Say where indexes depart from the spec\n\nExits with 1 if there is an error.",
+    about: "Say where indexes depart from the spec\n\nExits with 1 if there is an error, or if there are too many warnings to list.\n\
+            `<!-- llms-txt-ignore CODE -->` in a file silences a rule for the line below it.",
     flags: &[
         &[
             FORMAT,
             FIX,
             STRICT,
             IGNORE,
+            DENY,
             ALL,
             CHECK_LINKS,
             output::OUTPUT,
@@ -55,25 +65,30 @@ fn rules() -> String {
     let rows = Code::ALL
         .iter()
         .map(|code| (format!("{:7}  {code}", code.severity()), code.summary()));
-    format!("Rules:\n{}", help::table(rows))
+    format!(
+        "Rules (each lists at most {MAX_FINDINGS_PER_RULE} findings for a file, and counts the rest):\n{}",
+        help::table(rows)
+    )
 }
 
 fn run(args: &Args) -> Outcome {
     let format = args.get(&FORMAT)?.unwrap_or(Format::Text);
-    let mut config = Config::new();
-    for name in args
-        .all::<String>(&IGNORE)?
-        .iter()
-        .flat_map(|names| names.split(','))
-    {
-        config = config.ignore(name.trim().parse().map_err(Failure::usage)?);
-    }
-    let mut reports = Vec::new();
-    let outcome = failure::each(&args.operands, |source| {
-        let (report, over_limit) = check(args, source, &config)?;
-        reports.push(report);
-        online::report_over_limit(args, over_limit)
+    let config = codes(args, &IGNORE)?.fold(Config::new(), Config::ignore);
+    let config = codes(args, &DENY)?.fold(config, |config, code| {
+        config.severity(code, Severity::Error)
     });
+    let mut reports = Vec::new();
+    let outcome = failure::each(&args.operands, |source| match read(args, source)? {
+        Ok((input, url)) => check(args, source, input, url, &config, &mut reports),
+        Err(error) => {
+            let failure = Failure::about(&error.name, &error.message);
+            reports.push(Report::Unreadable(error));
+            Err(failure)
+        }
+    });
+    if matches!(outcome, Err(Failure::Usage(_))) {
+        return outcome;
+    }
     let style = report::Style {
         shows_all: args.is_on(&ALL),
         has_colour: args.value(&output::OUTPUT).is_none()
@@ -83,7 +98,7 @@ fn run(args: &Args) -> Outcome {
     };
     output::emit(args, |out| report::write(out, &reports, format, style))?;
     if format == Format::Text
-        && let Some(totals) = report::totals(&reports)
+        && let Some(totals) = report::totals(&reports, !args.is_on(&FIX))
     {
         say(totals);
     }
@@ -92,39 +107,94 @@ fn run(args: &Args) -> Outcome {
     } else {
         Severity::Error
     };
-    if reports
-        .iter()
-        .flat_map(|report| &report.found)
-        .any(|found| found.severity() >= failing)
+    let mut all = reports.iter().flat_map(Report::findings);
+    // Warnings that were only counted leave the report incomplete.
+    if all.any(|it| it.severity() >= failing || (it.count() > 1 && it.severity() > Severity::Info))
     {
         return outcome.and(Err(Failure::Reported));
     }
     outcome
 }
 
-/// Also gives the number of links that were past the limit of the link check.
-fn check(args: &Args, source: &OsStr, config: &Config) -> Outcome<(Report, usize)> {
-    let (mut input, url) = online::read_from(args, source)?;
+/// The rules that are named by each use of `flag`.
+fn codes(args: &Args, flag: &Flag) -> Outcome<impl Iterator<Item = Code>> {
+    let lists = args.all::<String>(flag)?;
+    let names = lists.iter().flat_map(|list| list.split(','));
+    let codes: Result<Vec<_>, _> = names.map(|name| name.trim().parse()).collect();
+    Ok(codes.map_err(Failure::usage)?.into_iter())
+}
+
+/// Gives the text that `source` names and the URL that it came from, or why there is no text.
+fn read(args: &Args, source: &OsStr) -> Outcome<Result<(Input, Option<Url>), Unreadable>> {
+    let Some(url) = online::as_url(source)? else {
+        return Ok(Input::try_read(source).map(|input| (input, None)));
+    };
+    let message = match online::read_from(args, source) {
+        Ok(read) => return Ok(Ok(read)),
+        Err(Failure::Failed(message)) => message,
+        Err(Failure::Reported) => "no index could be fetched".to_owned(),
+        Err(usage) => return Err(usage),
+    };
+    // The credentials and the query may be secret.
+    let name = url.origin() + url.path();
+    let message = message
+        .strip_prefix(&format!("{name}: "))
+        .unwrap_or(&message)
+        .to_owned();
+    Ok(Err(Unreadable {
+        name,
+        at: Default::default(),
+        message,
+    }))
+}
+
+/// Adds the report on `input` to `reports`. `url` is where it was fetched from.
+fn check(
+    args: &Args,
+    source: &OsStr,
+    mut input: Input,
+    url: Option<Url>,
+    config: &Config,
+    reports: &mut Vec<Report>,
+) -> Outcome {
+    let mut outcome = Ok(());
     if args.is_on(&FIX) {
-        let Some(path) = &input.path else {
-            return Err(Failure::usage(format!(
-                "--fix changes files, and {} is none",
-                input.name
-            )));
+        outcome = fix(&mut input, config);
+    }
+    let mut found = match online::base_url(args)?.as_ref().or(url.as_ref()) {
+        Some(url) => lint::lint_at(&input.doc, url),
+        None => lint::lint(&input.doc),
+    };
+    if args.is_on(&CHECK_LINKS) && outcome.is_ok() {
+        outcome = links::check(args, source, &input, url.as_ref()).and_then(|checked| {
+            found.extend(checked.diagnostics);
+            found.sort_by_key(|finding| finding.span().start);
+            online::report_over_limit(args, checked.over_limit)
+        });
+    }
+    reports.push(Report::Linted(Box::new(input), config.apply(found)));
+    outcome
+}
+
+fn fix(input: &mut Input, config: &Config) -> Outcome {
+    let Some(path) = &input.path else {
+        let what = if input.name == "<stdin>" {
+            "standard input"
+        } else {
+            "a URL"
         };
-        let fixed = lint::fix(input.doc.clone(), config);
-        if fixed != input.doc {
-            output::replace(path, |out| out.write_all(fixed.source().as_bytes()))?;
-            input.doc = fixed;
-        }
+        return Err(Failure::usage(format!(
+            "--fix needs a file; it cannot change {what}"
+        )));
+    };
+    input.require_name_of_index()?;
+    if let Some(error) = NotAnIndex::of(&input.doc) {
+        return Err(Failure::about(&input.name, error));
     }
-    let (mut found, mut over_limit) = (lint::lint(&input.doc), 0);
-    if args.is_on(&CHECK_LINKS) {
-        let checked = links::check(args, source, &input, url.as_ref())?;
-        found.extend(checked.diagnostics);
-        found.sort_by_key(|finding| finding.span().start);
-        over_limit = checked.over_limit;
+    let fixed = lint::fix(input.doc.clone(), config);
+    if fixed != input.doc {
+        output::replace(path, |out| out.write_all(fixed.source().as_bytes()))?;
+        input.doc = fixed;
     }
-    let found = config.apply(found);
-    Ok((Report { input, found }, over_limit))
+    Ok(())
 }

@@ -9,17 +9,27 @@ use llms_txt::lint::{Code, Diagnostic, Severity};
 use llms_txt::write::JsonString;
 
 use crate::failure::printable;
-use crate::input::Input;
+use crate::input::{Input, Unreadable};
 
-/// Of one rule in one file, text shows so many findings.
+/// The text format shows this many findings for each rule and file.
 const MOST_ALIKE: usize = 10;
-/// The characters of a line that text shows before a finding, and from it on.
+/// The text format shows this many characters before the start of a finding, and after it.
 const BEFORE: usize = 60;
 const AFTER: usize = 80;
 
-pub struct Report {
-    pub input: Input,
-    pub found: Vec<Diagnostic>,
+/// The result for one source.
+pub enum Report {
+    Linted(Box<Input>, Vec<Diagnostic>),
+    Unreadable(Unreadable),
+}
+
+impl Report {
+    pub fn findings(&self) -> &[Diagnostic] {
+        match self {
+            Report::Linted(_, found) => found,
+            Report::Unreadable(_) => &[],
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +58,7 @@ pub struct Style {
     pub has_colour: bool,
 }
 
-/// One file's name and lines. Its BOM is no column, since editors do not show it.
+/// One file's name and lines. Its BOM does not count as a column, since editors do not show it.
 struct File<'a> {
     name: &'a str,
     text: &'a str,
@@ -68,11 +78,17 @@ impl<'a> File<'a> {
         }
     }
 
-    /// The line and column, counted from 1.
-    fn place(&self, offset: usize) -> (usize, usize) {
-        let Position { line, column } = self.lines.position(offset.saturating_sub(self.bom));
-        (line + 1, column + 1)
+    fn position(&self, offset: usize) -> Position {
+        self.lines.position(offset.saturating_sub(self.bom))
     }
+}
+
+/// A finding as the formats for programs show it.
+struct Row<'a> {
+    code: Code,
+    severity: Severity,
+    start: Position,
+    message: &'a str,
 }
 
 pub fn write(
@@ -82,17 +98,52 @@ pub fn write(
     style: Style,
 ) -> io::Result<()> {
     let mut before = "[";
-    for report in reports.iter().filter(|report| !report.found.is_empty()) {
-        let file = File::new(&report.input);
-        match format {
-            Format::Text => text(out, &file, &report.found, style)?,
-            Format::Github => report
-                .found
-                .iter()
-                .try_for_each(|found| github(out, &file, found))?,
-            Format::Json => report.found.iter().try_for_each(|found| {
-                json(out, std::mem::replace(&mut before, ","), &file, found)
-            })?,
+    let mut row =
+        |out: &mut dyn Write, name: &str, row: Row<'_>, end: &dyn Fn() -> Position| match format {
+            Format::Json => json(out, std::mem::replace(&mut before, ","), name, row),
+            _ => github(out, name, row, end()),
+        };
+    for report in reports {
+        match report {
+            Report::Linted(_, all) if all.is_empty() => {}
+            Report::Linted(input, all) if format == Format::Text => {
+                text(out, &File::new(input), all, style)?
+            }
+            Report::Linted(input, all) => {
+                let file = File::new(input);
+                for found in all {
+                    let (code, severity, message) =
+                        (found.code(), found.severity(), found.message());
+                    let start = file.position(found.span().start);
+                    row(
+                        out,
+                        file.name,
+                        Row {
+                            code,
+                            severity,
+                            start,
+                            message,
+                        },
+                        &|| file.position(found.span().end),
+                    )?;
+                }
+            }
+            // For a person, the message on stderr says it all.
+            Report::Unreadable(_) if format == Format::Text => {}
+            Report::Unreadable(Unreadable { name, at, message }) => {
+                let (code, severity) = (Code::UnreadableFile, Severity::Error);
+                row(
+                    out,
+                    name,
+                    Row {
+                        code,
+                        severity,
+                        start: *at,
+                        message,
+                    },
+                    &|| *at,
+                )?;
+            }
         }
     }
     match format {
@@ -102,33 +153,37 @@ pub fn write(
 }
 
 /// The counts in one line, unless there is nothing to count.
-pub fn totals(reports: &[Report]) -> Option<String> {
-    let all = || reports.iter().flat_map(|report| &report.found);
+pub fn totals(reports: &[Report], suggests_fix: bool) -> Option<String> {
+    let all = || reports.iter().flat_map(Report::findings);
     all().next()?;
-    let count = |severity| all().filter(|found| found.severity() == severity).count();
-    let (errors, warnings, notes) = (
-        count(Severity::Error),
-        count(Severity::Warning),
-        count(Severity::Info),
-    );
-    let fixable = all()
-        .filter(|found| found.fix().is_some_and(|fix| fix.is_safe()))
-        .count();
-    let hint = if fixable > 0 {
-        format!("; --fix mends {fixable}")
-    } else {
-        String::new()
+    let [errors, warnings, notes]: [usize; 3] =
+        [Severity::Error, Severity::Warning, Severity::Info].map(|severity| {
+            all()
+                .filter(|it| it.severity() == severity)
+                .map(Diagnostic::count)
+                .sum()
+        });
+    let hint = match all()
+        .filter(|found| suggests_fix && found.may_be_fixable())
+        .count()
+    {
+        0 => String::new(),
+        fixable => format!("; --fix may mend {fixable}"),
     };
     Some(format!(
         "errors: {errors}, warnings: {warnings}, info: {notes}{hint}"
     ))
 }
 
-fn json(out: &mut dyn Write, before: &str, file: &File<'_>, found: &Diagnostic) -> io::Result<()> {
-    let (line, column) = file.place(found.span().start);
-    let message = found.message();
-    let [name, message] = [file.name, &message].map(JsonString::from);
-    let (code, severity) = (found.code(), found.severity());
+fn json(out: &mut dyn Write, before: &str, name: &str, row: Row<'_>) -> io::Result<()> {
+    let Row {
+        code,
+        severity,
+        start,
+        message,
+    } = row;
+    let (line, column) = (start.line + 1, start.column + 1);
+    let [name, message] = [name, message].map(JsonString::from);
     write!(
         out,
         "{before}\n  {{\"file\": {name}, \"code\": \"{code}\", \"severity\": \"{severity}\", \
@@ -136,8 +191,8 @@ fn json(out: &mut dyn Write, before: &str, file: &File<'_>, found: &Diagnostic) 
     )
 }
 
-/// A workflow command. Columns count only if it starts and ends on one line.
-fn github(out: &mut dyn Write, file: &File<'_>, found: &Diagnostic) -> io::Result<()> {
+/// Writes a workflow command. GitHub takes columns only for a finding within one line.
+fn github(out: &mut dyn Write, name: &str, row: Row<'_>, end: Position) -> io::Result<()> {
     let data = |text: &str| {
         printable(
             &text
@@ -146,24 +201,20 @@ fn github(out: &mut dyn Write, file: &File<'_>, found: &Diagnostic) -> io::Resul
                 .replace('\n', "%0A"),
         )
     };
-    let name = data(file.name).replace(':', "%3A").replace(',', "%2C");
-    let level = match found.severity() {
+    let name = data(name).replace(':', "%3A").replace(',', "%2C");
+    let level = match row.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Info => "notice",
     };
-    let ((line, column), (end_line, end_column)) =
-        (file.place(found.span().start), file.place(found.span().end));
-    let extent = if end_line == line {
-        format!("col={column},endColumn={end_column}")
-    } else {
-        format!("endLine={end_line}")
+    let extent = match end.line == row.start.line {
+        true => format!("col={},endColumn={}", row.start.column + 1, end.column + 1),
+        false => format!("endLine={}", end.line + 1),
     };
+    let (line, code, message) = (row.start.line + 1, row.code, data(row.message));
     writeln!(
         out,
-        "::{level} file={name},line={line},{extent},title={}::{}",
-        found.code(),
-        data(found.message())
+        "::{level} file={name},line={line},{extent},title={code}::{message}"
     )
 }
 
@@ -172,8 +223,9 @@ fn text(out: &mut dyn Write, file: &File<'_>, all: &[Diagnostic], style: Style) 
     let mut counts = BTreeMap::<Code, usize>::new();
     for found in all {
         let count = counts.entry(found.code()).or_default();
-        *count += 1;
-        if *count > MOST_ALIKE && !style.shows_all {
+        // The finding that stands for those past the linter's limit is always shown.
+        *count += usize::from(found.count() == 1);
+        if *count > MOST_ALIKE && !style.shows_all && found.count() == 1 {
             continue;
         }
         let (colour, reset) = match (style.has_colour, found.severity()) {
@@ -182,7 +234,8 @@ fn text(out: &mut dyn Write, file: &File<'_>, all: &[Diagnostic], style: Style) 
             (true, Severity::Warning) => ("\x1B[1;33m", "\x1B[0m"),
             (true, Severity::Info) => ("\x1B[1;36m", "\x1B[0m"),
         };
-        let (line, column) = file.place(found.span().start);
+        let start = file.position(found.span().start);
+        let (line, column) = (start.line + 1, start.column + 1);
         let (severity, code, message) =
             (found.severity(), found.code(), printable(found.message()));
         let [before, within, after] = excerpt(file, line - 1, found);
@@ -233,7 +286,7 @@ fn excerpt(file: &File<'_>, line: usize, found: &Diagnostic) -> [String; 3] {
     ]
 }
 
-/// About the columns that a terminal gives `text`: two for CJK and emoji, none for combining marks.
+/// An estimate of the columns that `text` takes in a terminal: two for CJK and emoji, none for combining marks.
 fn width(text: &str) -> usize {
     let columns = text.chars().map(|character| match u32::from(character) {
         0x300..=0x36F | 0x200B..=0x200F | 0xFE00..=0xFE0F | 0xFEFF => 0,

@@ -11,6 +11,6 @@ mod messages;
 mod progress;
 mod source;
 
-pub use flags::{FLAGS, SIZE_FLAGS, options};
+pub use flags::{FLAGS, SIZE_FLAGS, base_url, options};
 pub use messages::{report_entries, report_over_limit};
-pub use source::{Source, is_folder, read, read_from, report_changes};
+pub use source::{Source, as_url, is_folder, read, read_from, report_changes};

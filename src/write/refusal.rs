@@ -1,0 +1,57 @@
+//! Tells the texts that must not be rewritten as an index.
+
+use std::fmt;
+
+use crate::markdown::space::is_space;
+use crate::{LlmsTxt, Section, full};
+
+/// Why a text is neither formatted nor fixed: it is something else than an index, and the spec's
+/// form would damage it. Its message is one line that says what the text is.
+///
+/// ```
+/// use llms_txt::write::{NotAnIndex, format};
+///
+/// let pages = "# Knots\nSource: /knots\n\nTie one.\n\n# Sails\nSource: /sails\n\nSew one.\n";
+/// let doc = llms_txt::parse(pages)?;
+/// assert!(NotAnIndex::of(&doc).is_some());
+/// assert_eq!(format(&doc), pages);
+/// # Ok::<(), llms_txt::ParseError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NotAnIndex(&'static str);
+
+impl NotAnIndex {
+    /// Judges `doc` by its content. It refuses [full text](full::is_full_text), HTML, JSON, a
+    /// robots.txt, a script, and a text without entries that has no title or reads as comments
+    /// between other lines.
+    pub fn of(doc: &LlmsTxt) -> Option<NotAnIndex> {
+        let source = doc.source();
+        let is_comment = |section: Section<'_>| {
+            section.header().is_some_and(|it| it.level == 1) && section.prose().next().is_some()
+        };
+        let description = if let Some(foreign) = doc.foreign() {
+            foreign.description()
+        } else if source.starts_with("#!/") {
+            "a script"
+        } else if full::is_full_text(source) {
+            "full text, made of whole pages"
+        } else if doc.entries().len() > 0 || doc.summary().is_some() {
+            return None;
+        } else if doc.title().is_none() && !source.chars().all(is_space) {
+            "text without a title or entries"
+        } else if doc.all_sections().any(is_comment) {
+            "text with several `#` lines, and without a summary or entries"
+        } else {
+            return None;
+        };
+        Some(NotAnIndex(description))
+    }
+}
+
+impl fmt::Display for NotAnIndex {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "this is {}; only an index is rewritten", self.0)
+    }
+}
+
+impl std::error::Error for NotAnIndex {}
