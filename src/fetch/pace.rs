@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-/// A refusal adds this much strain, and each served request takes one away. So in the long run at
-/// most one request in this many is refused.
+/// A refusal adds this much strain, and a served request takes at most one away. So in the long
+/// run, the server starts refusing at most once in this many requests.
 const STEP: u32 = 16;
 /// The gap between requests at a strain of `STEP`. It doubles with each further `STEP`.
 const SHORTEST_GAP: Duration = Duration::from_millis(25);
@@ -31,6 +31,11 @@ pub(super) enum AfterRefusal {
 pub(super) struct Pace {
     /// Above `STEP`, requests go one at a time with gaps. Below, ever more go side by side.
     strain: u32,
+    /// How often the server has gone from serving to refusing. Each time, the return from one
+    /// request at a time to full speed takes longer.
+    setbacks: u32,
+    /// The requests served since the strain last fell.
+    credit: u32,
     /// The pause that the next request has to keep.
     pause: Duration,
     /// The number and total length of the pauses since the server last served a request.
@@ -59,7 +64,10 @@ impl Pace {
 
     /// Notes any answer other than 429.
     pub(super) fn served(&mut self) {
-        self.strain = self.strain.saturating_sub(1);
+        self.credit += 1;
+        if self.strain > STEP || self.credit >= self.setbacks {
+            (self.strain, self.credit) = (self.strain.saturating_sub(1), 0);
+        }
         (self.pauses, self.failures) = Default::default();
     }
 
@@ -67,6 +75,7 @@ impl Pace {
     pub(super) fn refused(&mut self, asked: Option<Duration>, timeout: Duration) -> AfterRefusal {
         let (count, total) = self.pauses;
         if count == 0 && self.failures == 0 {
+            self.setbacks += 1;
             // The upper bound keeps the gap finite, at about two minutes.
             self.strain = (self.strain + STEP).clamp(STEP + 4, 13 * STEP);
         }

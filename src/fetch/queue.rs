@@ -14,6 +14,8 @@ pub(super) struct Queue<T> {
     in_flight: BTreeMap<u64, Flight<T>>,
     /// The origins that have answered 429.
     slowed: BTreeMap<String, Slowed<T>>,
+    /// The slowed origins that may have room again, because one of their requests has ended.
+    freed: Vec<String>,
     requests: u64,
     /// It is true until the driver has turned down a request that has a delay.
     pub(super) can_wait: bool,
@@ -49,6 +51,10 @@ impl<T> Slowed<T> {
             held: VecDeque::new(),
         }
     }
+
+    fn has_room(&self) -> bool {
+        self.in_flight < self.pace.limit()
+    }
 }
 
 impl<T> Queue<T> {
@@ -57,6 +63,7 @@ impl<T> Queue<T> {
             waiting: VecDeque::new(),
             in_flight: BTreeMap::new(),
             slowed: BTreeMap::new(),
+            freed: Vec::new(),
             requests: 0,
             can_wait: true,
         }
@@ -90,10 +97,10 @@ impl<T> Queue<T> {
     /// Puts the next job that may start in flight, and gives the number of its request.
     pub(super) fn start(&mut self, timeout: Duration) -> Option<(u64, &Flight<T>)> {
         loop {
-            let job = self.waiting.pop_front()?;
+            let job = self.release().or_else(|| self.waiting.pop_front())?;
             let mut delay = job.retry.as_ref().map(|(delay, _)| *delay);
             if let Some(origin) = slowed(&mut self.slowed, &job) {
-                if origin.in_flight >= origin.pace.limit() {
+                if !origin.has_room() {
                     origin.held.push_back(job);
                     continue;
                 }
@@ -112,6 +119,20 @@ impl<T> Queue<T> {
         }
     }
 
+    /// A held job whose origin has room for it.
+    fn release(&mut self) -> Option<Job<T>> {
+        loop {
+            let origin = self.slowed.get_mut(self.freed.last()?);
+            match origin
+                .filter(|it| it.has_room())
+                .and_then(|it| it.held.pop_front())
+            {
+                Some(job) => return Some(job),
+                None => drop(self.freed.pop()),
+            }
+        }
+    }
+
     /// Takes the request `id` out of flight. `is_served` says that it got a response other than 429.
     pub(super) fn end(&mut self, id: u64, is_served: bool) -> Option<Flight<T>> {
         let flight = self.in_flight.remove(&id)?;
@@ -120,9 +141,7 @@ impl<T> Queue<T> {
             if is_served && !flight.is_postponed() {
                 origin.pace.served();
             }
-            let room = origin.pace.limit().saturating_sub(origin.in_flight);
-            let released = origin.held.drain(..room.min(origin.held.len()));
-            released.rev().for_each(|job| self.waiting.push_front(job));
+            self.freed.push(flight.job.location.as_url().origin());
         }
         Some(flight)
     }

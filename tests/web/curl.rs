@@ -11,7 +11,7 @@ use crate::scratch::scratch;
 use crate::server::serve;
 
 /// `# ` and then `1 + 258 * runs` times `a`, as one block of gzip's fixed codes (RFC 1951, 1952).
-fn gzip(runs: usize) -> Vec<u8> {
+pub fn gzip(runs: usize) -> Vec<u8> {
     let literals: String = "# a"
         .bytes()
         .map(|byte| format!("{:08b}", 0x30 + byte))

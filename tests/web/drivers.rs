@@ -18,7 +18,7 @@ use crate::site::{Site, index_of, text, url};
 
 const SIX: [&str; 6] = ["/a", "/b", "/c", "/d", "/e", "/f"];
 
-fn block_on<F: Future>(future: F) -> F::Output {
+pub fn block_on<F: Future>(future: F) -> F::Output {
     let mut future = pin!(future);
     loop {
         if let Poll::Ready(output) = future
@@ -47,11 +47,11 @@ fn download() -> Download {
 #[test]
 fn three_requests_are_in_flight_and_no_more() {
     let (barrier, now, most) = (Barrier::new(3), AtomicUsize::new(0), AtomicUsize::new(0));
-    let fetcher = |_: &Request| {
+    let fetcher = |request: &Request| {
         most.fetch_max(now.fetch_add(1, SeqCst) + 1, SeqCst);
         barrier.wait();
         now.fetch_sub(1, SeqCst);
-        Ok(text("A"))
+        Ok(text(request.url().path()))
     };
     let fetcher: &(dyn Fetch + Sync) = &fetcher;
     assert_eq!(expand(&index_of(&SIX), fetcher).documents().count(), 6);
@@ -145,7 +145,7 @@ fn the_future_is_send_if_the_fetcher_is() {
 #[test]
 fn an_async_fetcher_may_hold_an_rc_and_runs_three_at_once() {
     let (now, most) = (Rc::new(Cell::new(0)), Cell::new(0));
-    let client = |_| {
+    let client = |request: Request| {
         let (now, mut polls) = (now.clone(), 0);
         now.set(now.get() + 1);
         most.set(most.get().max(now.get()));
@@ -156,7 +156,7 @@ fn an_async_fetcher_may_hold_an_rc_and_runs_three_at_once() {
                 return Poll::Pending;
             }
             now.set(now.get() - 1);
-            Poll::Ready(Ok(text("A")))
+            Poll::Ready(Ok(text(request.url().path())))
         })
     };
     let context = block_on(fetch::run_async(
@@ -209,4 +209,20 @@ fn dropping_the_future_cancels_its_requests() {
     assert!(!seen.borrow()[0].is_cancelled());
     drop(future);
     assert!(seen.borrow()[0].is_cancelled());
+}
+
+#[test]
+fn a_fetcher_may_be_shared_or_boxed() {
+    let site = || Site::new([("/a", text("A"))]);
+    let shared: Arc<dyn Fetch + Send + Sync> = Arc::new(site());
+    let boxed: Box<dyn Fetch + Send + Sync> = Box::new(shared.clone());
+    let local: Box<dyn Fetch> = Box::new(|request: &Request| shared.fetch(request));
+    for result in [
+        fetch::run(download(), &Arc::new(site())),
+        fetch::run(download(), &shared),
+        fetch::run(download(), &boxed),
+        fetch::run_serial(download(), &local),
+    ] {
+        assert_eq!(result.unwrap().text, "A");
+    }
 }

@@ -9,6 +9,8 @@ mod server;
 #[path = "../support/site.rs"]
 mod site;
 
+mod batches;
+mod busy;
 mod check;
 mod command;
 mod curl;
@@ -23,3 +25,4 @@ mod preview;
 mod properties;
 mod reference;
 mod requests;
+mod secrets;

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use llms_txt::expand::Expansion;
-use llms_txt::fetch::{Download, ErrorKind, Event, Options, Response};
+use llms_txt::fetch::{Download, Error, ErrorKind, Event, Options, Response, Setting};
 
 use crate::site::{Site, html, index_of, redirect, text, url};
 
@@ -162,4 +162,33 @@ fn progress_tells_of_each_request_and_result() {
         "2/2 /b Absent",
     ];
     assert_eq!(*log.lock().unwrap(), expected);
+}
+
+#[test]
+fn an_error_says_whether_a_second_try_or_a_higher_limit_could_help() {
+    let status = |status| Ok(Response::new(status, "Text"));
+    for (answer, expected) in [
+        (status(404), (false, None)),
+        (status(403), (false, None)),
+        (status(502), (true, None)),
+        (status(429), (true, None)),
+        (Err(Error::transport("reset")), (true, None)),
+        (
+            Err(ErrorKind::TimedOut.into()),
+            (true, Some(Setting::Timeout)),
+        ),
+        (status(200), (false, Some(Setting::MaxResponseBytes))),
+    ] {
+        let options = Options::new()
+            .max_response_bytes(3)
+            .setting_names(|_| "MY_LIMIT");
+        let site = Site::default().then("/a", answer);
+        let error = site.run(Download::new(&url("/a"), &options)).unwrap_err();
+        assert_eq!((error.is_temporary(), error.setting()), expected, "{error}");
+        assert_eq!(error.is_past_limit(), expected.1.is_some());
+        assert_eq!(
+            error.to_string().contains("MY_LIMIT raises"),
+            expected.1.is_some()
+        );
+    }
 }

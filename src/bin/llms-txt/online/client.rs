@@ -1,12 +1,13 @@
 //! Runs the library's machines on curl and local files.
 
+use std::cell::RefCell;
 use std::path::Path;
 
 use llms_txt::Url;
 use llms_txt::discover::{Discovered, Discovery, Index, Method, Sought};
 use llms_txt::fetch::{self, Folder, Machine, Options};
 
-use super::curl::Curl;
+use super::curl::{BATCH_SIZE, Curl};
 use super::{flags, messages, progress};
 use crate::args::Args;
 use crate::failure::{Failure, Outcome, say};
@@ -18,17 +19,19 @@ pub struct Client {
     pub folder: Option<Folder>,
     /// Whether the folder alone answers.
     pub is_offline: bool,
-    curl: Curl,
+    curl: RefCell<Curl>,
+    workers: usize,
 }
 
 impl Client {
     /// `start` is the URL that the user gave, if any.
     pub fn new(args: &Args, start: Option<&Url>) -> Outcome<Client> {
         Ok(Client {
-            options: flags::options(args, start)?,
+            options: flags::options(args, start)?.concurrency(BATCH_SIZE),
             folder: None,
             is_offline: false,
-            curl: Curl::default(),
+            curl: RefCell::default(),
+            workers: flags::workers(args)?,
         })
     }
 
@@ -55,18 +58,15 @@ impl Client {
     }
 
     pub fn run<M: Machine>(&self, machine: M) -> Outcome<M::Output> {
-        let output = match self.folder.clone() {
-            Some(folder) if self.is_offline => fetch::run(machine, &folder),
-            Some(folder) => fetch::run(machine, &folder.or(&self.curl)),
-            None => fetch::run(machine, &self.curl),
+        let output = match &self.folder {
+            Some(folder) if self.is_offline => Ok(fetch::run_serial(machine, folder)),
+            folder => self
+                .curl
+                .borrow_mut()
+                .run(machine, folder.as_ref(), self.workers),
         };
         progress::clear();
-        if self.curl.is_missing() {
-            return Err(Failure::Failed(
-                "fetching needs `curl`, which is not on the PATH; install it".into(),
-            ));
-        }
-        Ok(output)
+        output
     }
 
     /// Runs `discovery`, and says if a better place did not answer.

@@ -2,74 +2,142 @@
 
 use std::collections::HashMap;
 use std::net::{IpAddr, ToSocketAddrs};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::mpsc::Sender;
 use std::time::Instant;
 use std::{env, thread};
 
 use llms_txt::Url;
-use llms_txt::fetch::{Error, Request};
+use llms_txt::fetch::{Error, Obstacle, Request};
 
-/// The name that the addresses are pinned to. Were they pinned to the real name, and curl spelled
-/// that differently, it would look the host up again; this one resolves nowhere.
-pub const PINNED: &str = "pinned.invalid";
+use super::{Event, timed_out};
+
+/// Each host's addresses are pinned to a name that ends in this. Were they pinned to the real name,
+/// and curl spelled that differently, it would look the host up again; these names resolve nowhere.
+const PINNED: &str = "pinned.invalid";
+/// The most names that are looked up at once.
+const MAX_LOOKUPS: usize = 32;
+
+/// A host, and the addresses that it resolved to.
+pub(super) type Lookup = (String, Result<Vec<IpAddr>, Error>);
 
 #[derive(Default)]
-pub struct Router {
-    known: Mutex<HashMap<String, Vec<IpAddr>>>,
+pub(super) struct Route {
+    /// The options that send curl this way.
+    pub(super) options: Vec<(&'static str, String)>,
+    pub(super) is_proxied: bool,
+    /// The name that the addresses are pinned to, and the host that it stands for.
+    pin: Option<(String, String)>,
+}
+
+impl Route {
+    /// curl's `message`, with the real host for the pinned name.
+    pub(super) fn unpin(&self, message: &str) -> String {
+        let pin = self.pin.as_ref();
+        pin.map_or(message.to_owned(), |(name, host)| {
+            message.replace(name, host)
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Router {
+    /// For each host, a number for its pinned name, and its addresses.
+    known: HashMap<String, (usize, Result<Vec<IpAddr>, Error>)>,
+    /// When each lookup that is under way began.
+    unfinished: HashMap<String, Instant>,
 }
 
 impl Router {
-    /// The options that send curl the right way.
-    pub fn options(
-        &self,
+    /// The way to send `request`, or `None` while its host is being looked up.
+    pub(super) fn route(
+        &mut self,
         request: &Request,
-        start: Instant,
-    ) -> Result<Vec<(&'static str, String)>, Error> {
-        let url = request.url();
-        // The machine has checked an address that the URL spells out.
+        events: &Sender<Event>,
+    ) -> Result<Option<Route>, Error> {
+        let (url, mut route) = (request.url(), Route::default());
+        if self.unfinished.len() >= MAX_LOOKUPS && !self.has_seen(url.host()) && url.ip().is_none()
+        {
+            return Ok(None);
+        }
+        let proxy = proxy(url, |name| env::var(name).ok());
+        route.is_proxied = proxy.is_some();
+        // The machine has checked an address that the URL spells out, so curl may choose the way.
         if url.ip().is_some() {
-            return Ok(Vec::new());
+            return Ok(Some(route));
         }
         // Either way curl is told, so that it cannot connect directly to an unchecked address.
-        if let Some(proxy) = proxy(url, |name| env::var(name).ok()) {
-            return Ok(vec![("proxy", proxy), ("noproxy", PINNED.to_owned())]);
+        if let Some(proxy) = proxy {
+            route.options = vec![("proxy", proxy), ("noproxy", PINNED.to_owned())];
+            return Ok(Some(route));
         }
-        let addresses = self.resolve(request, start)?;
+        let Some((number, addresses)) = self.known.get(url.host()) else {
+            return self.look_up(request, events).map(|()| None);
+        };
+        let addresses = addresses.as_ref().map_err(Error::clone)?;
         request.check_addresses(addresses.iter().copied())?;
         let written = addresses.iter().map(|address| match address {
             IpAddr::V4(address) => address.to_string(),
             IpAddr::V6(address) => format!("[{address}]"),
         });
         let (port, addresses) = (url.port(), written.collect::<Vec<_>>().join(","));
-        Ok(vec![
+        // A batch shares what it has resolved, so each host needs a name of its own.
+        let name = format!("h{number}.{PINNED}");
+        route.options = vec![
             ("noproxy", "*".to_owned()),
-            ("connect-to", format!("::{PINNED}:{port}")),
-            ("resolve", format!("{PINNED}:{port}:{addresses}")),
-        ])
+            ("connect-to", format!("::{name}:{port}")),
+            ("resolve", format!("{name}:{port}:{addresses}")),
+        ];
+        route.pin = Some((name, url.host().to_owned()));
+        Ok(Some(route))
     }
 
-    fn resolve(&self, request: &Request, start: Instant) -> Result<Vec<IpAddr>, Error> {
-        let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        let host = request.url().host();
-        if let Some(addresses) = known().get(host) {
-            return Ok(addresses.clone());
-        }
-        // The system's lookup has no timeout, so it runs on a thread that can be left behind.
-        let name = if is_localhost(host) {
-            "localhost"
-        } else {
-            host
-        }
-        .to_owned();
-        let (send, done) = mpsc::channel();
-        thread::Builder::new().spawn(move || send.send((name, 0).to_socket_addrs()))?;
-        let found = super::wait(request, start, &done)?;
-        let found = found
-            .map_err(|error| Error::transport(format_args!("cannot resolve {host}: {error}")))?;
-        let addresses: Vec<_> = found.map(|address| address.ip()).collect();
-        known().insert(host.to_owned(), addresses.clone());
-        Ok(addresses)
+    /// The first answer for a host stands.
+    pub(super) fn learn(&mut self, (host, addresses): Lookup) {
+        self.unfinished.remove(&host);
+        let number = self.known.len();
+        self.known.entry(host).or_insert((number, addresses));
     }
+
+    /// Lookups report to the run that began them, so a new run has to begin them again.
+    pub(super) fn forget_unfinished(&mut self) {
+        self.unfinished.clear();
+    }
+
+    fn has_seen(&self, host: &str) -> bool {
+        self.known.contains_key(host) || self.unfinished.contains_key(host)
+    }
+
+    /// The system's lookup has no timeout, so it runs on a thread that can be left behind.
+    fn look_up(&mut self, request: &Request, events: &Sender<Event>) -> Result<(), Error> {
+        let host = request.url().host();
+        if let Some(start) = self.unfinished.get(host) {
+            if start.elapsed() > request.timeout() {
+                let error = timed_out(request).with_obstacle(Obstacle::NameLookup);
+                self.learn((host.to_owned(), Err(error)));
+            }
+            return Ok(());
+        }
+        let (name, events) = (host.to_owned(), events.clone());
+        thread::Builder::new().spawn(move || {
+            let addresses = resolve(&name);
+            drop(events.send(Event::Resolved((name, addresses))));
+        })?;
+        self.unfinished.insert(host.to_owned(), Instant::now());
+        Ok(())
+    }
+}
+
+fn resolve(host: &str) -> Result<Vec<IpAddr>, Error> {
+    let name = if is_localhost(host) {
+        "localhost"
+    } else {
+        host
+    };
+    let found = (name, 0).to_socket_addrs().map_err(|error| {
+        Error::transport(format_args!("cannot resolve {host}: {error}"))
+            .with_obstacle(Obstacle::NameLookup)
+    })?;
+    Ok(found.map(|address| address.ip()).collect())
 }
 
 /// Whether `host` is `localhost` or a name under it.
@@ -88,16 +156,20 @@ fn proxy(url: &Url, variable: impl Fn(&str) -> Option<String>) -> Option<String>
     let exempts = |pattern: &str| {
         let name = pattern.trim_matches('.').to_ascii_lowercase();
         let rest = host.strip_suffix(&name).filter(|_| !name.is_empty());
-        pattern == "*" || rest.is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+        // Only curl reads ranges such as `10.0.0.0/8`, and it routes addresses itself.
+        let may_be_in_range = pattern.contains('/') && url.ip().is_some();
+        pattern == "*"
+            || may_be_in_range
+            || rest.is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
     };
     if first(&["no_proxy", "NO_PROXY"]).is_some_and(|list| list.split([',', ' ']).any(exempts)) {
         return None;
     }
-    let proxy = match url.scheme() {
+    match url.scheme() {
         "https" => first(&["https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"]),
         _ => first(&["http_proxy", "all_proxy", "ALL_PROXY"]),
-    };
-    proxy.map(|proxy| proxy.replace(['\r', '\n'], ""))
+    }
+    .map(|proxy| proxy.trim().to_owned())
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! The flags of every command that fetches, as the library's options.
 
+mod headers;
+
 use std::time::Duration;
 
 use llms_txt::Url;
@@ -26,30 +28,33 @@ const ALLOW_ORIGIN: Flag = Flag::valued(
 const SAME_ORIGIN: Flag = Flag::switch("same-origin", "Request nothing from other origins");
 pub const HEADER: Flag = Flag::valued(
     "header",
-    "'NAME: VALUE'",
-    "Send a header to the start or base origin (repeatable)",
+    "@FILE|'NAME: VALUE'",
+    "Send headers to the start or base origin (repeatable). Put secrets in FILE, one header a line: `ps` shows arguments",
 );
 const TIMEOUT: Flag = Flag::valued(
     "timeout",
     "SECONDS",
-    "The time for one request (default 20)",
+    "The longest time for one request, or for one wait for a busy server (default 20)",
 );
 const MAX_RESPONSE_BYTES: Flag = Flag::valued(
     "max-response-bytes",
     "N",
-    "The size of one response (default 8 MiB)",
+    "The most bytes in one response (default 8 MiB)",
 );
 const MAX_TOTAL_BYTES: Flag = Flag::valued(
     "max-total-bytes",
     "N",
-    "The size of all responses (default 256 MiB)",
+    "The most bytes in all responses together (default 256 MiB)",
 );
-pub const MAX_ENTRIES: Flag =
-    Flag::valued("max-entries", "N", "The entries to load (default 1000)");
+pub const MAX_ENTRIES: Flag = Flag::valued(
+    "max-entries",
+    "N",
+    "The most entries to load (default 1000)",
+);
 const N_WORKERS: Flag = Flag::valued(
     "n-workers",
     "N",
-    "Requests in flight (default 8; 0 is serial)",
+    "The most requests at once (default 8; 0 counts as 1)",
 );
 
 pub const FLAGS: &[Flag] = &[
@@ -68,13 +73,16 @@ pub const FLAGS: &[Flag] = &[
 /// Those that also apply where nothing is fetched.
 pub const SIZE_FLAGS: &[Flag] = &[MAX_RESPONSE_BYTES, MAX_TOTAL_BYTES, MAX_ENTRIES];
 
+/// How many requests may be in flight. Most versions of curl allow no more than 300.
+pub fn workers(args: &Args) -> Outcome<usize> {
+    Ok(args.get(&N_WORKERS)?.unwrap_or(8).clamp(1, 300))
+}
+
 /// `start` is the URL that the user gave, if any.
 pub fn options(args: &Args, start: Option<&Url>) -> Outcome<Options> {
-    let mut options = Options::new()
-        .setting_names(messages::flag_for)
-        .concurrency(args.get(&N_WORKERS)?.unwrap_or(8));
+    let mut options = Options::new().setting_names(messages::flag_for);
     let (base, preview) = (base_url(args)?, preview(args)?);
-    // Whoever types an address means it. A name that merely resolves to one is not allowed so.
+    // A private address that the user typed is allowed. A name that only resolves to one is not.
     let typed = start
         .into_iter()
         .chain(&base)
@@ -86,12 +94,7 @@ pub fn options(args: &Args, start: Option<&Url>) -> Outcome<Options> {
     if args.is_on(&SAME_ORIGIN) {
         options = options.same_origin();
     }
-    for header in args.values(&HEADER) {
-        // The value may be a secret, so no message repeats it.
-        let header = header.to_str().and_then(|header| header.split_once(':'));
-        let (name, value) = header.ok_or_else(|| Failure::usage("--header takes 'NAME: VALUE'"))?;
-        options = options.header(name, value).map_err(Failure::usage)?;
-    }
+    options = headers::add(options, args)?;
     if let Some(seconds) = args.get(&TIMEOUT)? {
         let timeout = Duration::try_from_secs_f64(seconds)
             .ok()
