@@ -60,6 +60,8 @@ mod parse;
 
 mod candidates;
 #[cfg(feature = "lint")]
+pub mod edit;
+#[cfg(feature = "lint")]
 pub mod editor;
 #[cfg(feature = "full-text")]
 pub mod full;

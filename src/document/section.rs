@@ -100,6 +100,17 @@ impl<'a> Section<'a> {
         start..trim_end(&self.doc.source, start..end as usize)
     }
 
+    /// Where its [`span`](Self::span) starts, which tells it from the document's other sections.
+    #[cfg(feature = "lint")]
+    pub(crate) fn start(self) -> usize {
+        self.heading().span.start as usize
+    }
+
+    #[cfg(feature = "lint")]
+    pub(crate) fn is_of(self, doc: &LlmsTxt) -> bool {
+        std::ptr::eq(self.doc, doc)
+    }
+
     /// Its heading, unless it is the section without a name.
     pub(crate) fn header(self) -> Option<super::Heading<'a>> {
         (self.heading().level > 0).then(|| super::Heading::new(self.doc, self.heading()))
