@@ -5,7 +5,7 @@ pub(crate) mod builder;
 pub(crate) mod form;
 mod format;
 mod json;
-mod preview;
+pub(crate) mod preview;
 mod refusal;
 
 pub use crate::escape::JsonString;

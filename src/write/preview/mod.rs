@@ -28,6 +28,14 @@ th, td { padding: .3rem .6rem; border: 1px solid var(--line); text-align: start;
 </style>
 <title>"#;
 
+/// The inline Markdown in `range` of the source, as HTML.
+#[cfg(feature = "generate")]
+pub(crate) fn inline_html(doc: &LlmsTxt, range: std::ops::Range<usize>) -> String {
+    let mut out = String::new();
+    inline::InlineWriter::new(doc).paragraph(&mut out, range, None);
+    out
+}
+
 /// A standalone HTML page that shows the index as the parser reads it, in light and dark.
 ///
 /// The page runs nothing and loads nothing. Raw HTML stays text, an image becomes a link to it,
