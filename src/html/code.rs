@@ -1,48 +1,51 @@
 //! Code samples: their text without a highlighter's markup, and their language.
 
-use super::hint::Hint;
+use std::borrow::Cow;
+
+use super::hint::{Hint, words};
 use super::kind::Kind;
-use super::size::{LINES, Size, WORDS};
+use super::label;
+use super::size::{LINES, Size};
 use super::text::decode;
-use super::tree::{Node, children, visit};
-use crate::markdown::scan;
-use crate::markdown::scan::find;
+use super::tree::{Node, children, outward, visit};
+use crate::markdown::scan::{self, find};
 
 /// The text of the code element `code`, with its white space as a browser shows it.
 pub(super) fn text(nodes: &[Node], sizes: &[Size], code: usize) -> String {
-    let mut text = String::new();
-    // Each open line element's end, and the length of `text` at its start.
-    let mut lines: Vec<(usize, usize)> = Vec::new();
-    // A line element has ended; one line end that follows it is that same end.
+    let mut text = String::with_capacity(2 * sizes[code].text as usize);
+    // For each open line or power: where the element ends, the length of `text` at its start, and
+    // what closes it if it is a power.
+    let mut open: Vec<(usize, usize, Option<&str>)> = Vec::new();
+    // Where each added or removed line starts, and its sign.
+    let mut changes = Vec::new();
+    // A line element has just ended. If a line feed follows, it ends that same line.
     let mut ended = false;
-    let is_line_number = |at: usize| {
-        let node = &nodes[at];
-        let link = || {
-            node.attributes()
-                .raw("href")
-                .is_some_and(|href| href.starts_with('#'))
-        };
-        node.kind == Kind::Link && !sizes[at].holds(WORDS) && link()
-    };
-    for at in visit(nodes, code + 1..nodes[code].end(), |at| !is_line_number(at)) {
-        while let Some((_, start)) = lines.pop_if(|(end, _)| *end <= at) {
-            ended |= text.len() == start || !text.ends_with('\n');
+    for at in visit(nodes, code + 1..nodes[code].end(), |_| true) {
+        while let Some((_, start, close)) = open.pop_if(|(end, ..)| *end <= at) {
+            text.extend(close);
+            ended |= close.is_none() && (text.len() == start || !text.ends_with('\n'));
         }
         let node = &nodes[at];
         let piece = match node.kind {
             // Outside `<pre>`, pages indent with no-break spaces.
-            Kind::Text if nodes[code].kind == Kind::Code && sizes[code].holds(LINES) => {
+            Kind::Text if nodes[code].kind != Kind::Pre && sizes[code].holds(LINES) => {
                 decode(node.source).replace('\u{A0}', " ").into()
             }
             Kind::Text if node.encoded => decode(node.source),
             Kind::Text => node.source.into(),
             Kind::Break => "\n".into(),
+            Kind::Superscript => {
+                let (sign, close) = label::script(nodes, sizes, at);
+                open.push((node.end(), 0, Some(close)));
+                sign.into()
+            }
             kind if node.hint == Hint::Line || kind.is_block() => {
                 let amid_line = kind.is_block() && !text.is_empty() && !text.ends_with('\n');
                 if std::mem::take(&mut ended) || amid_line {
                     text.push('\n');
                 }
-                lines.push((node.end(), text.len()));
+                open.push((node.end(), text.len(), None));
+                changes.extend(change(node).map(|sign| (text.len(), sign)));
                 continue;
             }
             _ => continue,
@@ -52,16 +55,47 @@ pub(super) fn text(nodes: &[Node], sizes: &[Size], code: usize) -> String {
         }
         text.push_str(&piece);
     }
-    scan::with_line_feeds(text)
+    text.extend(open.iter().filter_map(|(.., close)| *close));
+    scan::with_line_feeds(as_diff(text, &changes))
+}
+
+/// The sign of a line that its attributes mark as added or removed.
+fn change(line: &Node) -> Option<char> {
+    words(line.source).find_map(|word| match word {
+        b"add" | b"added" | b"addition" | b"ins" | b"inserted" => Some('+'),
+        b"remove" | b"removed" | b"deletion" | b"del" | b"deleted" => Some('-'),
+        _ => None,
+    })
+}
+
+/// `text` with a sign before each changed line and a space before the others, unless the signs
+/// are in the text already.
+fn as_diff(text: String, changes: &[(usize, char)]) -> String {
+    if changes
+        .iter()
+        .all(|&(at, sign)| text[at..].starts_with(sign))
+    {
+        return text;
+    }
+    let (mut diff, mut start) = (String::new(), 0);
+    for line in text.split_inclusive('\n') {
+        match changes.binary_search_by_key(&start, |&(at, _)| at) {
+            Ok(found) => diff.push(changes[found].1),
+            Err(_) if line != "\n" => diff.push(' '),
+            Err(_) => {}
+        }
+        diff.push_str(line);
+        start += line.len();
+    }
+    diff
 }
 
 /// The language that `pre`, the code in it or a wrapper around it names.
 pub(super) fn language<'a>(nodes: &[Node<'a>], pre: usize) -> Option<&'a str> {
     let inner = children(nodes, pre).find(|&at| nodes[at].kind == Kind::Code);
-    let outward = std::iter::successors(Some(pre), |&at| Some(nodes[at].parent()));
     let mut elements = inner
         .into_iter()
-        .chain(outward.take(6))
+        .chain(outward(nodes, pre).take(6))
         .map(|at| &nodes[at]);
     let is_name = |name: &&str| {
         let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"+#-_.".contains(&byte);
@@ -75,29 +109,10 @@ pub(super) fn language<'a>(nodes: &[Node<'a>], pre: usize) -> Option<&'a str> {
 const LONGEST_WRAPPER: usize = 1024;
 
 /// Languages that highlighters give as a class of their own.
-const BARE: [&str; 22] = [
-    "bash",
-    "c",
-    "cpp",
-    "csharp",
-    "css",
-    "go",
-    "haskell",
-    "html",
-    "java",
-    "javascript",
-    "js",
-    "json",
-    "php",
-    "python",
-    "r",
-    "ruby",
-    "rust",
-    "sh",
-    "sql",
-    "toml",
-    "typescript",
-    "yaml",
+#[rustfmt::skip]
+const BARE: [&str; 23] = [
+    "bash", "c", "cpp", "csharp", "css", "go", "haskell", "html", "java", "javascript", "js",
+    "json", "mermaid", "php", "python", "r", "ruby", "rust", "sh", "sql", "toml", "typescript", "yaml",
 ];
 
 fn named_language<'a>(node: &Node<'a>) -> Option<&'a str> {
@@ -133,7 +148,7 @@ pub(super) fn fenced(code: &str, language: &str) -> String {
     [&fence, language, "\n", &code[start..end], "\n", &fence].concat()
 }
 
-/// `code` as a code span on one line.
+/// One line of `code` as a code span.
 pub(super) fn span(code: &str) -> String {
     let ticks = "`".repeat(longest_backticks(code) + 1);
     let padding = if code.starts_with('`') || code.ends_with('`') {
@@ -141,15 +156,19 @@ pub(super) fn span(code: &str) -> String {
     } else {
         ""
     };
-    let mut span = [&ticks, padding, code, padding, &ticks].concat();
-    if span.contains('\n') {
-        span = span
-            .lines()
-            .map(str::trim_ascii)
-            .collect::<Vec<_>>()
-            .join(" ");
+    [&ticks, padding, code, padding, &ticks].concat()
+}
+
+/// `code` with a space for each line end and the indentation around it.
+pub(super) fn one_line(code: &str) -> Cow<'_, str> {
+    if !code.contains('\n') {
+        return code.into();
     }
-    span
+    let lines = code
+        .lines()
+        .map(str::trim_ascii)
+        .filter(|line| !line.is_empty());
+    lines.collect::<Vec<_>>().join(" ").into()
 }
 
 fn longest_backticks(code: &str) -> usize {

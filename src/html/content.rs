@@ -1,236 +1,224 @@
-//! Finds a page's main content, and drops the rest.
+//! Finds a page's main content, and drops what lies outside it.
 //!
-//! Lost text is worse than noise, so each rule that drops something has a case in which it yields.
+//! A manual keeps all of its main element. A story, such as a news article or a blog post, shares
+//! that element with teasers and offers, so it keeps only its running text and what leads up to it.
 
-use super::hint::{Hint, is_plainly_comments};
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::clutter::{self, PARAGRAPH};
+use super::hint::Hint;
 use super::kind::Kind;
-use super::size::{CODE, HEADING, MAIN, MATH, SENTENCE, Size, TITLE, WORDS, measure, remeasure};
-use super::tree::{Node, children, descendants, visit};
+use super::size::*;
+use super::tree::{Node, Tree, children, descendants, outward, visit};
 
-/// This much prose is a text of its own, whatever it is called.
-const PARAGRAPH: u32 = 200;
-/// This much could be all that the page has to say.
-const STORY: u32 = 5 * PARAGRAPH;
+/// This much prose could be all that a page has to say.
+const STORY: u32 = 3 * PARAGRAPH;
 
-/// Drops every node that is not content, and returns the sizes of what is left.
-pub(super) fn select(nodes: &mut [Node]) -> Vec<Size> {
-    let mut sizes = measure(nodes);
-    let page = drop_surroundings(nodes, &sizes);
-    remeasure(nodes, &mut sizes);
-    // If next to nothing is left of a long text, its names have misled us.
-    if sizes[0].prose < page / 5 && page > STORY {
-        for (node, size) in nodes.iter_mut().zip(&sizes) {
-            node.dropped &=
-                node.hint != Hint::Doubtful || node.kind == Kind::Widget || size.is_mostly_links();
-        }
-        remeasure(nodes, &mut sizes);
+/// Drops every node that is not content, and updates `sizes` to what is left.
+pub(super) fn select(tree: &mut Tree, sizes: &mut [Size]) {
+    let nodes = &mut tree.nodes[..];
+    let mut doubtful = clutter::sweep(nodes, sizes);
+    remeasure(nodes, sizes);
+    // If next to nothing is left of a long text, its names were misleading.
+    let is_text =
+        |&(at, size): &(usize, Size)| nodes[at].hint != Hint::Comments && size.is_running_text();
+    let doubted: u32 = doubtful
+        .iter()
+        .filter(|block| is_text(block))
+        .map(|(_, size)| size.prose)
+        .sum();
+    if doubted > (2 * STORY).max(4 * sizes[0].prose) && main(nodes, sizes).is_none() {
+        let texts: Vec<_> = doubtful.extract_if(.., |block| is_text(block)).collect();
+        texts.iter().for_each(|&(at, _)| nodes[at].dropped = false);
+        remeasure(nodes, sizes);
     }
-    let declared = declared(nodes, &sizes);
-    let core = core(nodes, &sizes, declared.unwrap_or(0));
-    restore_asides(nodes, &sizes, core);
-    keep_only(nodes, &sizes, declared.unwrap_or(core), core);
-    sizes
-}
 
-/// Drops what is hidden, and what its hint marks as no content. Returns how much prose the page
-/// had, without comments.
-fn drop_surroundings(nodes: &mut [Node], sizes: &[Size]) -> u32 {
-    let is_comments =
-        |at: usize| nodes[at].hint == Hint::Comments && !sizes[at].holds(MAIN | TITLE);
-    let comments =
-        visit(nodes, 0..nodes.len(), |at| !is_comments(at)).filter(|&at| is_comments(at));
-    let page = sizes[0]
-        .prose
-        .saturating_sub(comments.map(|at| sizes[at].prose).sum());
-    // The outermost code element seen last.
-    let mut code = None::<usize>;
-    // How much text has been kept in whole sentences, and whether a paragraph has followed a title.
-    let (mut before, mut titled, mut posted) = (0, false, false);
-    // The end of what was last dropped or looks like a notice, and so is no post.
-    let mut passed_over = 0;
-    for at in 1..nodes.len() {
-        let (node, size) = (&nodes[at], &sizes[at]);
-        code = code.filter(|&code| at < nodes[code].end());
-        // Text counts as prose only in the block around it.
-        let prose = size.prose + if node.kind.is_block() { 0 } else { size.loose };
-        let bulk = size.holds(MAIN) || (prose >= PARAGRAPH && prose > page / 2);
-        let unwanted = match (node.hint, code) {
-            (Hint::Gutter, _) if matches!(node.kind, Kind::Pre | Kind::Code) => false,
-            (Hint::Gutter, _) => !size.holds(WORDS) && (size.text > 0 || node.kind.is_block()),
-            // Highlighters call their tokens `comment` or `tag`; only what hovers over code goes.
-            (Hint::Hidden | Hint::Doubtful, Some(code)) => {
-                let hovers = node.source.contains("popup");
-                size.text < sizes[code].text && (node.hint == Hint::Hidden || hovers)
-            }
-            (_, Some(_)) => matches!(node.kind, Kind::Button | Kind::Summary),
-            // Tabs hide all their samples but one, and formulas hide their source.
-            (Hint::Hidden, _) => !bulk && !size.holds(CODE | MATH),
-            // Comments may outweigh the text, but they follow it.
-            (Hint::Comments, _) => {
-                let follows = before >= PARAGRAPH
-                    || ((posted || before > 0) && is_plainly_comments(node.attributes()));
-                let is_text = !follows && size.prose > sizes[0].prose / 2;
-                !is_text && !size.holds(MAIN | TITLE)
-            }
-            (Hint::Chrome, _) if nodes[node.parent()].kind == Kind::Quote => false,
-            (Hint::Doubtful, _) if size.prose >= STORY.max(page / 4) && is_running_text(size) => {
-                false
-            }
-            (Hint::Chrome | Hint::Doubtful | Hint::Aside | Hint::Header, _) => {
-                !bulk && !size.holds(CODE | MATH | TITLE)
-            }
-            (Hint::Tab, _) => false,
-            _ => node.kind == Kind::Button && !is_caption(nodes, sizes, at),
-        };
-        if code.is_none() && matches!(node.kind, Kind::Pre | Kind::Code) {
-            code = Some(at);
-        }
-        let is_notice = node.hint == Hint::Doubtful && prose < STORY && !size.holds(TITLE);
-        if unwanted || is_notice {
-            passed_over = passed_over.max(node.end());
-        } else if at >= passed_over && node.kind.is_block() {
-            before += if size.loose >= SENTENCE {
-                size.loose
-            } else {
-                0
-            };
-            titled |= node.kind == Kind::Heading(1);
-            posted |= titled && node.kind == Kind::Paragraph && size.loose > 0;
-        }
-        nodes[at].dropped |= unwanted;
-    }
-    page
-}
-
-fn is_running_text(size: &Size) -> bool {
-    size.linked <= size.text / 8
-}
-
-/// Whether a button is the heading or question that unfolds a text, or a word of a sentence.
-fn is_caption(nodes: &[Node], sizes: &[Size], button: usize) -> bool {
-    let (parent, text) = (nodes[button].parent(), sizes[button].text);
-    match nodes[parent].kind {
-        Kind::Heading(_) => text == sizes[parent].text,
-        Kind::Paragraph => text < sizes[parent].text,
-        _ => text >= 24,
-    }
-}
-
-/// The `<main>`, or the one article in it, if the page has such an element and uses it for its text.
-fn declared(nodes: &[Node], sizes: &[Size]) -> Option<usize> {
-    let outermost = |hint: Hint, within: usize| {
-        let inside = within + 1..nodes[within].end();
-        visit(nodes, inside, move |at| nodes[at].hint != hint)
-            .filter(move |&at| nodes[at].hint == hint)
+    let main = main(nodes, sizes);
+    let scope = main.unwrap_or(0);
+    let article = article(nodes, sizes, scope);
+    let text = &sizes[article.unwrap_or(scope)];
+    let has_code = text.holds(CODE | INLINE_CODE);
+    // A reference has code, tables or little text, and any sentence in it may be all that a part says.
+    let is_reference =
+        has_code || sizes[scope].holds(FACTS | TERMS) || sizes[scope].prose < 3 * STORY;
+    let is_dated = tree.is_article || sizes[scope].holds(DATE);
+    let is_story = text.prose >= STORY && (tree.is_published || (is_dated && !has_code));
+    // The frame is kept whole, but for lists of links outside the core.
+    let (frame, [core, text_range]) = match is_story {
+        true => (article, core(nodes, sizes, article.unwrap_or(scope), false)),
+        false => (main.or(article), core(nodes, sizes, scope, is_reference)),
     };
-    let main = outermost(Hint::Main, 0).max_by_key(|&at| sizes[at].text);
-    let mut found = main.filter(|&main| {
-        let size = &sizes[main];
-        (size.holds(TITLE) && !only_introduces(nodes, sizes, main))
-            || (size.text > 0 && size.prose >= sizes[0].prose / 3)
+    let span = |at: usize| at..nodes[at].end();
+    let mut kept = frame.map_or(text_range.clone(), span);
+    kept = kept.start.min(text_range.start)..kept.end.max(text_range.end);
+    kept.start = title(nodes, sizes, &kept).unwrap_or(kept.start);
+
+    let manual = |element: Option<usize>| element.filter(|_| !is_story).map_or(0..0, span);
+    let (page, body) = (manual(frame), manual(article.or(main)));
+    let is_long = visit(nodes, core.clone(), |_| false)
+        .map(|at| sizes[at].prose)
+        .sum::<u32>()
+        >= STORY;
+    let has_sentence = |&at: &usize| nodes[at].kind == Kind::Text && sizes[at].holds(SENTENCE);
+    let mut sentences = visit(nodes, text_range.clone(), |_| true).filter(has_sentence);
+    let amid = sentences.next().unwrap_or(0)..sentences.last().unwrap_or(0);
+    doubtful.retain(|&(at, size)| {
+        let parent = nodes[at].parent();
+        let in_flow = sizes[parent].holds(OWN_PARAGRAPH);
+        let in_text = match amid.contains(&at) {
+            true => in_flow || size.prose >= PARAGRAPH,
+            false => {
+                in_flow && parent > 0 && text_range.contains(&at) && !(is_story && size.holds(LINK))
+            }
+        };
+        body.contains(&at)
+            || (page.contains(&at) && matches!(nodes[at].hint, Hint::Aside | Hint::Folded))
+            || (in_text
+                && (size.is_running_text() || size.holds(NOTE | INLINE_CODE))
+                && !(is_story && size.holds(FIELD)))
     });
-    // An article may mark its body; one more level is a quotation or an embedded post.
-    for _ in 0..2 {
-        let within = found.unwrap_or(0);
-        let articles = || outermost(Hint::Article, within);
-        let Some(best) = articles().max_by_key(|&at| sizes[at].prose) else {
-            break;
-        };
-        let prose = sizes[best].prose;
-        let alone = |other: usize| {
-            let titled = sizes[best].holds(TITLE) && !sizes[other].holds(TITLE);
-            other == best || titled || sizes[other].prose < prose / 4
-        };
-        let share = if sizes[best].holds(TITLE) { 3 } else { 2 };
-        if prose <= sizes[within].prose / share
-            || !articles().all(alone)
-            || leaves_code(nodes, within, best)
-            || (!sizes[best].holds(TITLE) && is_in_one_part(nodes, sizes, within, best))
-        {
-            break;
+
+    for at in (1..core.start).chain(core.end..nodes.len()) {
+        let (node, size) = (&mut nodes[at], &sizes[at]);
+        if at < core.start && node.end() > core.start {
+            // What holds the core lays out the page, even if it is a table or a list.
+            node.kind = Kind::Block;
+        } else if node.end() <= kept.start || at >= kept.end {
+            node.dropped = true;
+        } else if node.kind.is_container() && !size.holds(TITLE | CODE) {
+            let is_links =
+                size.is_mostly_links() && (is_long || !size.holds(AWAY) || !body.contains(&at));
+            node.dropped |= (is_links && node.kind != Kind::Paragraph)
+                || (is_story && size.holds(TEASER) && size.prose < STORY);
         }
-        found = Some(best);
     }
-    found
+    doubtful
+        .iter()
+        .for_each(|&(at, _)| nodes[at].dropped = false);
+    if !doubtful.is_empty() {
+        remeasure(nodes, sizes);
+    }
 }
 
-/// An element and those around it, short of `outer`.
-fn outward(nodes: &[Node], inner: usize, outer: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(inner), |&at| Some(nodes[at].parent()))
-        .take_while(move |&at| at > outer)
+/// The elements within `scope` that have this hint and stand in no other that has it.
+fn outermost(nodes: &[Node], hint: Hint, scope: usize) -> impl Iterator<Item = usize> {
+    let inside = scope + 1..nodes[scope].end();
+    visit(nodes, inside, move |at| nodes[at].hint != hint).filter(move |&at| nodes[at].hint == hint)
 }
 
-/// Whether a far longer text, which nothing marks as surroundings, follows `main`.
-fn only_introduces(nodes: &[Node], sizes: &[Size], main: usize) -> bool {
-    let least = STORY.max(4 * sizes[main].text);
-    sizes[0].prose >= least && {
-        let text = core(nodes, sizes, 0);
+/// The page's main element, if it has one and puts its text there.
+fn main(nodes: &[Node], sizes: &[Size]) -> Option<usize> {
+    let main = outermost(nodes, Hint::Main, 0).max_by_key(|&at| sizes[at].text)?;
+    let size = &sizes[main];
+    // Some pages put only the title there, and a far longer text after it.
+    let is_outweighed = |at: usize| {
         let unmarked = |at: usize| matches!(nodes[at].hint, Hint::None | Hint::Article);
-        sizes[text].prose >= least
-            && text >= nodes[main].end()
-            && outward(nodes, text, 0).all(unmarked)
-    }
-}
-
-/// Whether `inner` lies in one of several headed parts of `outer`.
-fn is_in_one_part(nodes: &[Node], sizes: &[Size], outer: usize, inner: usize) -> bool {
-    outward(nodes, nodes[inner].parent(), outer).any(|part| {
-        children(nodes, nodes[part].parent())
-            .any(|at| at != part && is_next_part(nodes, sizes, part, at))
-    })
-}
-
-/// Whether `other` is, like its sibling `part`, a part of the text under a heading of its own.
-fn is_next_part(nodes: &[Node], sizes: &[Size], part: usize, other: usize) -> bool {
-    let (kind, level, size) = (nodes[part].kind, sizes[part].opening, &sizes[other]);
-    let alike = match kind {
-        Kind::Section => size.holds(HEADING) && sizes[part].holds(HEADING),
-        _ => level > 1 && size.opening == level,
+        sizes[at].prose >= (2 * STORY).max(4 * size.text)
+            && sizes[at].is_running_text()
+            && outward(nodes, at).all(unmarked)
     };
-    alike && nodes[other].kind == kind && !size.is_mostly_links()
+    let is_used = match size.holds(TITLE) {
+        true => !visit(nodes, nodes[main].end()..nodes.len(), |_| false).any(is_outweighed),
+        false => size.text > 0 && size.prose >= sizes[0].prose / 3,
+    };
+    is_used.then_some(main)
 }
 
-fn leaves_code(nodes: &[Node], outer: usize, inner: usize) -> bool {
-    let inner = inner..nodes[inner].end();
-    descendants(nodes, outer).any(|at| nodes[at].kind == Kind::Pre && !inner.contains(&at))
+/// The one article in `scope` that holds its text. A changelog has several, and so has none.
+fn article(nodes: &[Node], sizes: &[Size], scope: usize) -> Option<usize> {
+    let articles = || outermost(nodes, Hint::Article, scope);
+    let best = articles().max_by_key(|&at| sizes[at].prose)?;
+    let size = &sizes[best];
+    let is_rival = |at: usize| {
+        let other = &sizes[at];
+        let is_teaser = other.is_mostly_links() || (size.holds(TITLE) && !other.holds(TITLE));
+        at != best
+            && !is_teaser
+            && (other.prose >= size.prose / 4 || nodes[at].parent() == nodes[best].parent())
+    };
+    let leaves_code = || {
+        let inside = best..nodes[best].end();
+        descendants(nodes, scope).any(|at| nodes[at].kind == Kind::Pre && !inside.contains(&at))
+    };
+    let share = if size.holds(TITLE) { 3 } else { 2 };
+    (size.text > 0
+        && size.prose >= sizes[scope].prose / share
+        && !articles().any(is_rival)
+        && !leaves_code())
+    .then_some(best)
 }
 
-/// The innermost element, from `outer` down, that holds most of the prose and cuts no text in two.
-fn core(nodes: &[Node], sizes: &[Size], mut outer: usize) -> usize {
-    let whole = sizes[outer].prose;
-    while let Some(inner) = children(nodes, outer).max_by_key(|&at| sizes[at].prose) {
-        let prose = sizes[inner].prose;
-        let wraps = matches!(
-            nodes[inner].kind,
-            Kind::Block | Kind::Section | Kind::Span | Kind::Table | Kind::Row | Kind::Cell
-        );
-        // On a page of links, the links are the content.
-        let outweighed = (sizes[outer].linked - sizes[inner].linked) / 5 > prose;
-        let class = first_class(&nodes[inner]);
-        let continues = |at: usize| {
-            let (node, size) = (&nodes[at], &sizes[at]);
-            size.holds(CODE)
-                || is_next_part(nodes, sizes, inner, at)
-                || (size.prose >= (3 * PARAGRAPH).max(prose / 8) && is_running_text(size))
-                || match node.kind {
-                    Kind::Heading(level) => size.text > 0 && (level > 1 || at > inner),
-                    Kind::Paragraph | Kind::Quote => size.prose >= PARAGRAPH / 2,
-                    kind if kind != nodes[inner].kind || size.prose < PARAGRAPH / 2 => false,
-                    kind => kind == Kind::Section || first_class(node) == class,
-                }
+/// Finds the running text within `outer`, by going down into the part with the most prose. Returns
+/// the innermost run of parts, and the wider range that takes in whatever continues them.
+fn core(nodes: &[Node], sizes: &[Size], mut outer: usize, is_reference: bool) -> [Range<usize>; 2] {
+    let (mut start, mut end) = (usize::MAX, 0);
+    let core = loop {
+        let (whole, all) = (&sizes[outer], outer + 1..nodes[outer].end());
+        let weight = |&at: &usize| {
+            (
+                sizes[at].prose.saturating_sub(sizes[at].linked / 2),
+                Reverse(at),
+            )
         };
-        if !wraps
-            || outweighed
-            || sizes[inner].is_data_table()
-            || prose < PARAGRAPH.max(whole / 2).max(sizes[outer].prose / 3 * 2)
-            || sizes[outer].loose >= PARAGRAPH
-            || children(nodes, outer).any(|at| at != inner && continues(at))
-        {
-            break;
+        let Some(inner) = children(nodes, outer).max_by_key(weight) else {
+            break all;
+        };
+        let size = &sizes[inner];
+        let is_all =
+            size.text == whole.text || (nodes[inner].hint == Hint::Article && size.holds(TITLE));
+        // On a page of links, the links are the content.
+        let is_slight = size.prose < PARAGRAPH.max(whole.linked.saturating_sub(size.linked) / 5);
+        let is_wrapper = |at: usize| is_wrapper(&nodes[at], &sizes[at]);
+        if !is_wrapper(inner) || whole.loose >= PARAGRAPH || (is_slight && !is_all) {
+            break all;
         }
+        let text = Part {
+            node: &nodes[inner],
+            size,
+            class: first_class(&nodes[inner]),
+            is_major: size.prose >= whole.prose / 3 * 2,
+            is_reference,
+        };
+        let parts = children(nodes, outer)
+            .filter(|&at| at == inner || text.goes_on_in(&nodes[at], &sizes[at]));
+        let parts: Vec<_> = parts.collect();
+        // Where paragraphs or headings stand beside the parts, their parent is the text itself.
+        let (first, last) = (parts[0], parts[parts.len() - 1]);
+        let is_flat = is_reference && !parts.iter().all(|&at| is_wrapper(at));
+        let run = if is_flat || !is_wrapper(first) {
+            all.start
+        } else {
+            first
+        }..if is_flat || !is_wrapper(last) {
+            all.end
+        } else {
+            nodes[last].end()
+        };
+        let is_peer = |&at: &usize| {
+            let is_weighty = !is_wrapper(at) || sizes[at].holds(HEADING | CODE);
+            at != inner && (!text.is_major || (is_weighty && (is_reference || at > inner)))
+        };
+        if parts.iter().any(is_peer) {
+            break run;
+        }
+        start = if first == inner {
+            start
+        } else {
+            start.min(run.start)
+        };
+        end = if last == inner { end } else { end.max(run.end) };
         outer = inner;
-    }
-    outer
+    };
+    [core.clone(), start.min(core.start)..end.max(core.end)]
+}
+
+/// Whether an element only groups others.
+fn is_wrapper(node: &Node, size: &Size) -> bool {
+    use Kind::*;
+    matches!(node.kind, Block | Section | Span | Table | Row | Cell)
+        && !size.holds(DATA)
+        && !matches!(node.hint, Hint::Note | Hint::Panel)
 }
 
 fn first_class<'a>(node: &Node<'a>) -> Option<&'a str> {
@@ -240,47 +228,66 @@ fn first_class<'a>(node: &Node<'a>) -> Option<&'a str> {
         .next()
 }
 
-/// Takes back what stands amid the text and reads like it, despite its hint.
-fn restore_asides(nodes: &mut [Node], sizes: &[Size], core: usize) {
-    let last_prose = descendants(nodes, core).filter(|&at| sizes[at].prose >= SENTENCE);
-    let last_prose = last_prose.last().unwrap_or(core);
-    let declared = matches!(nodes[core].hint, Hint::Main | Hint::Article);
-    for at in core + 1..nodes[core].end() {
-        let size = &sizes[at];
-        let amid = at < last_prose;
-        let restored = match nodes[at].hint {
-            Hint::Aside => (amid || declared) && size.linked <= size.text / 3,
-            Hint::Doubtful => amid && size.prose >= PARAGRAPH && is_running_text(size),
-            _ => false,
+/// The child of an element that has the most prose.
+struct Part<'a> {
+    node: &'a Node<'a>,
+    size: &'a Size,
+    class: Option<&'a str>,
+    /// Whether it has two thirds of its parent's prose.
+    is_major: bool,
+    /// Whether the page is a reference, whose parts may be short and unlike each other.
+    is_reference: bool,
+}
+
+impl Part<'_> {
+    /// Whether a sibling belongs to the same text.
+    fn goes_on_in(&self, node: &Node, size: &Size) -> bool {
+        let is_alike = node.kind == self.node.kind;
+        let is_twin = || {
+            is_alike
+                && first_class(node) == self.class
+                && (self.class.is_some() || size.is_running_text())
         };
-        nodes[at].dropped &= !restored || nodes[at].kind == Kind::Widget;
+        let is_next_part = is_alike
+            && size.holds(HEADING)
+            && match (node.kind, node.hint, self.node.hint) {
+                (Kind::Section, ..) | (_, Hint::Article, Hint::Article) => self.size.holds(HEADING),
+                _ => size.opening > 1 && size.opening == self.size.opening,
+            };
+        let is_bare = !is_wrapper(node, size);
+        match node.kind {
+            _ if size.text == 0 => false,
+            Kind::Heading(level) => level > 1,
+            _ if size.holds(CODE) => true,
+            // The "See also" of a manual is like its other parts.
+            _ if size.is_mostly_links() => self.is_reference && is_twin(),
+            _ if is_next_part || size.holds(FACTS | NOTE | DATA) => true,
+            kind if self.is_reference => {
+                size.holds(SENTENCE | INLINE_CODE | HEADING)
+                    || (kind.is_block() && !matches!(kind, Kind::Block | Kind::Section))
+            }
+            _ if size.holds(TEASER | FIELD) && !size.is_running_text() => false,
+            kind if is_bare => {
+                size.prose >= PARAGRAPH / 2 || (kind.is_list() && size.holds(SENTENCE))
+            }
+            _ if size.is_running_text()
+                && size.prose >= (self.size.prose / 4).clamp(PARAGRAPH, STORY) =>
+            {
+                true
+            }
+            _ => (size.prose >= PARAGRAPH / 2 || !self.is_major) && is_twin(),
+        }
     }
 }
 
-/// Keeps `outer` and what leads to it from its title, less the lists of links around `core`.
-fn keep_only(nodes: &mut [Node], sizes: &[Size], outer: usize, core: usize) {
+/// The last `<h1>` before `text`, if `text` needs it for a title.
+fn title(nodes: &[Node], sizes: &[Size], text: &Range<usize>) -> Option<usize> {
     let is_title = |&at: &usize| nodes[at].kind == Kind::Heading(1) && sizes[at].text > 0;
-    let title = visit(nodes, 0..outer, |_| true).filter(is_title).last();
-    let has_text = |&at: &usize| sizes[at].text > 0;
-    let opening = descendants(nodes, outer)
-        .filter(has_text)
-        .map(|at| nodes[at].kind);
-    let headed = opening
-        .take_while(|&kind| kind != Kind::Text)
-        .any(|kind| kind == Kind::Heading(2));
-    let titled = sizes[outer].holds(TITLE) || (headed && nodes[outer].hint == Hint::Main);
-    let start = title.filter(|_| !titled).unwrap_or(outer);
-    let (end, core_end) = (nodes[outer].end(), nodes[core].end());
-    let is_article = sizes[core].prose >= 3 * PARAGRAPH;
-    for at in (1..core).chain(core_end..nodes.len()) {
-        let (node, size) = (&mut nodes[at], &sizes[at]);
-        if at < core && node.end() >= core_end {
-            node.kind = Kind::Block;
-        } else if node.end() <= start || at >= end {
-            node.dropped = true;
-        } else if (is_article || at < outer) && size.is_mostly_links() && !size.holds(TITLE | CODE)
-        {
-            node.dropped |= node.kind.is_list() || matches!(node.kind, Kind::Block | Kind::Section);
-        }
+    let is_headed = nodes.get(text.start)?.hint == Hint::Main && sizes[text.start].opening == 2;
+    if is_headed || visit(nodes, text.clone(), |_| false).any(|at| sizes[at].holds(TITLE)) {
+        return None;
     }
+    visit(nodes, 0..text.start, |_| true)
+        .filter(is_title)
+        .last()
 }

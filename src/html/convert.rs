@@ -4,25 +4,37 @@ use std::ops::Range;
 
 use super::hint::Hint;
 use super::kind::Kind;
-use super::size::{CODE, LINES, LINK, Size};
+use super::size::{self, CODE, DATA, LINES, OWN_TEXT, SENTENCE, Size};
 use super::table::Grid;
 use super::target::Targets;
-use super::text::decode;
+use super::text::{decode, unknown_reference};
 use super::token::Token;
-use super::tree::{self, Node, descendants, visit};
+use super::tree::{self, Node, outward, visit};
 use super::writer::{Gap, Writer};
-use super::{code, content, label, math};
+use super::{code, content, label, math, note, tabs};
 use crate::Url;
+use crate::markdown::scan::{find, starts_with_ignore_case};
 
 /// The longest page that is converted.
 const LONGEST_PAGE: usize = 128 << 20;
 
 /// Converts the main content of a web page to Markdown.
 ///
-/// Navigation, sidebars, footers, readers' comments, scripts and hidden text are left out.
-/// Headings, lists, quotes, links, images and tables are kept, and so is code, with its language
-/// and white space. Links are resolved against `base`, the page's URL, if there is one. Images
-/// given as `data:` URLs are left out, and `javascript:` links become plain text.
+/// What lies outside the main content is left out, and so are navigation, controls, readers'
+/// comments and blocks that are mostly links. A class name or an id alone removes nothing. Text in
+/// a closed tab, an accordion or a streamed fragment is kept.
+///
+/// | In the page | In the Markdown |
+/// |---|---|
+/// | Headings, lists, quotes, tables of data | The same. A table with long code in it is written cell after cell. |
+/// | A code sample | A fenced block with its language and white space, without line numbers. Added and removed lines start with `+` and `-`. |
+/// | A signature | Code, without its permalink and its link to the source |
+/// | Tabs | Each label, and then its panel |
+/// | An admonition | A quote that opens with its kind and title: `> **Warning: Power lines**` |
+/// | A formula | TeX |
+/// | A power or an index | `10^3`, `2^(n+1)`, `x_i`, `H_(2)O` |
+/// | A link or an image | The same, resolved against `base`, the page's URL. A `data:` image is left out, and a `javascript:` link becomes text. |
+/// | A named character reference that this crate does not know | The reference, as written |
 ///
 /// The result is empty if there is nothing to extract, as from a page that a script draws, or if
 /// the page is longer than 128 MiB. Time and memory are linear in the page's length; a page of
@@ -53,9 +65,11 @@ pub(crate) fn convert_with<'a>(
     if html.len() > LONGEST_PAGE {
         return String::new();
     }
-    let mut nodes = tree::parse(html, see);
-    let sizes = content::select(&mut nodes);
-    let tabs = label::move_tabs(&mut nodes, &sizes);
+    let mut tree = tree::parse(html, see);
+    let mut sizes = size::measure(&tree.nodes);
+    let tabs = tabs::pair(&mut tree.nodes, &sizes);
+    content::select(&mut tree, &mut sizes);
+    let nodes = tree.nodes;
     let mut bases = nodes.iter().filter(|node| node.kind == Kind::Base);
     let declared_base = bases.find_map(|node| node.attributes().get("href"));
     let mut converter = Converter {
@@ -64,6 +78,7 @@ pub(crate) fn convert_with<'a>(
         tabs,
         targets: Targets::new(base, declared_base.as_deref(), html.len()),
         has_text: false,
+        title: 0,
     };
     let markdown = converter.write(0..nodes.len(), Place::Page);
     match converter.has_text {
@@ -72,7 +87,8 @@ pub(crate) fn convert_with<'a>(
     }
 }
 
-/// What is being written. A cell holds no table and a heading no block, so calls nest thrice at most.
+/// What is being written. A cell holds no table and a heading no block, so `write` is at most
+/// three calls deep.
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
     Page,
@@ -84,6 +100,8 @@ enum Place {
 enum End {
     Gap(Gap),
     Mark,
+    /// Write what closes a power or an index.
+    Sign(&'static str),
     Outdent(usize, Gap),
     /// Go back to numbering the enclosing list.
     List(Option<u32>, Gap),
@@ -96,6 +114,8 @@ struct Converter<'a> {
     tabs: Vec<(usize, usize)>,
     targets: Targets,
     has_text: bool,
+    /// The title of the current admonition, which has been written already.
+    title: usize,
 }
 
 impl Converter<'_> {
@@ -114,6 +134,7 @@ impl Converter<'_> {
                 match end {
                     End::Gap(gap) => out.gap(gap),
                     End::Mark => out.close(),
+                    End::Sign(sign) => out.markup(sign),
                     End::Outdent(before, gap) => {
                         out.outdent(before);
                         out.gap(gap);
@@ -128,10 +149,11 @@ impl Converter<'_> {
                 return out.finish();
             }
             let node = &self.nodes[at];
-            if node.hint == Hint::Panel && !node.dropped {
-                self.tab(at, &mut out);
+            let is_skipped = node.dropped || (at == self.title && at > 0);
+            if !is_skipped && node.kind != Kind::Text {
+                self.introduce(at, &mut out);
             }
-            if node.dropped || self.write_whole(at, place, &mut out) {
+            if is_skipped || self.write_whole(at, place, &mut out) {
                 at = node.end();
             } else {
                 let end = self.start(at, place, &mut number, &mut out);
@@ -148,28 +170,43 @@ impl Converter<'_> {
         match node.kind {
             Kind::Text => {
                 self.has_text |= size.text > 0;
-                out.text(&decode(node.source));
+                text(node.source, out);
             }
             Kind::Checkbox => out.task(label::checkbox(node)),
             Kind::Break => out.line_break(),
             Kind::Rule if on_page => out.block("---"),
             Kind::Image => self.image(node, out),
-            Kind::Math => math::formula(self.nodes, at)
-                .iter()
-                .for_each(|tex| out.markup(tex)),
-            Kind::Link if self.is_permalink(at) => {}
+            Kind::Math => self.formula(at, out),
+            _ if node.hint == Hint::Tex && node.end() == at + 2 => self.formula(at, out),
+            _ if node.hint == Hint::Signature && size.text < 1000 && !size.holds(CODE) => {
+                self.signature(at, place, out)
+            }
             Kind::Span if self.is_language_label(at) => {}
             Kind::Code if size.holds(CODE) => return false,
             Kind::Pre if on_page => self.code_block(at, out),
             Kind::Code if on_page && size.holds(LINES) && self.is_alone(at) => {
                 self.code_block(at, out)
             }
+            Kind::Pre if place == Place::Cell => {
+                for line in self
+                    .plain(at)
+                    .lines()
+                    .filter(|line| !line.trim().is_empty())
+                {
+                    self.has_text = true;
+                    out.gap(Gap::Line);
+                    out.markup(&code::span(line.trim_end()));
+                }
+                out.gap(Gap::Line);
+            }
             Kind::Pre | Kind::Code => self.code_span(at, out),
             Kind::Heading(level) if on_page && !size.holds(CODE) => {
                 let text = self.write(at + 1..node.end(), Place::Heading);
                 out.heading(level, &text);
             }
-            Kind::Table if on_page && size.is_data_table() => self.table(at, out),
+            Kind::Table if on_page && size.holds(DATA) && !self.is_note_frame(at) => {
+                self.table(at, out)
+            }
             _ => return false,
         }
         true
@@ -187,6 +224,7 @@ impl Converter<'_> {
         let mut mark =
             |mark: &'static str| out.open(mark, || Some(mark.into())).then_some(End::Mark);
         match node.kind {
+            _ if node.hint == Hint::Note && place == Place::Page => Some(self.note(at, out)),
             Kind::Strong if place != Place::Heading => mark("**"),
             Kind::Emphasis => mark("*"),
             Kind::Deleted => mark("~~"),
@@ -199,10 +237,10 @@ impl Converter<'_> {
                 let close = || self.targets.closing(&href);
                 out.open("[", close).then_some(End::Mark)
             }
-            // Without a sign, ten to the third would read as 103.
-            Kind::Superscript if self.sizes[at].text > 0 && !self.sizes[at].holds(LINK) => {
-                out.markup("^");
-                None
+            Kind::Superscript | Kind::Subscript => {
+                let (sign, close) = label::script(self.nodes, self.sizes, at);
+                (!sign.is_empty()).then(|| out.markup(sign));
+                (!close.is_empty()).then_some(End::Sign(close))
             }
             Kind::Quote => {
                 out.gap(Gap::Blank);
@@ -231,22 +269,146 @@ impl Converter<'_> {
                 *number = number.map(|number| number.saturating_add(1));
                 Some(End::Outdent(before, Gap::Line))
             }
-            kind if kind.is_block() || node.hint == Hint::Tab => {
+            kind if kind.is_block() || (node.hint == Hint::Tab && self.stands_alone(at)) => {
                 out.gap(Gap::Blank);
                 Some(End::Gap(Gap::Blank))
             }
+            _ if node.hint == Hint::Apart => Some(End::Gap(Gap::Space)),
             _ => None,
         }
     }
 
-    /// Writes the label of a panel that has one, and has text.
-    fn tab(&self, panel: usize, out: &mut Writer) {
-        let found = self.tabs.binary_search_by_key(&panel, |&(panel, _)| panel);
-        if let Some(pair) = found.ok().filter(|_| self.sizes[panel].text > 0) {
-            out.gap(Gap::Blank);
-            out.text(&self.plain(self.tabs[pair].1));
-            out.gap(Gap::Blank);
+    /// Writes what must come before an element: a panel's label, or a space between two fields.
+    fn introduce(&self, at: usize, out: &mut Writer) {
+        let node = &self.nodes[at];
+        if self.sizes[at].text == 0 {
+            return;
         }
+        if node.hint == Hint::Panel {
+            let found = self.tabs.binary_search_by_key(&at, |&(panel, _)| panel);
+            let named = || {
+                ["data-title", "data-label", "aria-label"]
+                    .iter()
+                    .find_map(|name| node.attributes().get(name))
+            };
+            if let Some(label) = found
+                .ok()
+                .map(|pair| self.plain(self.tabs[pair].1).into())
+                .or_else(named)
+            {
+                out.gap(Gap::Blank);
+                out.text(&label);
+                out.gap(Gap::Blank);
+            }
+        } else if node.hint == Hint::Apart {
+            out.gap(Gap::Space);
+        } else if self.is_next_field(at) {
+            out.separate();
+        }
+    }
+
+    /// Whether an element follows another directly, in a row of labels that only a style sets apart.
+    fn is_next_field(&self, at: usize) -> bool {
+        let (node, parent) = (&self.nodes[at], self.nodes[at].parent());
+        let row = &self.sizes[parent];
+        let is_field = matches!(
+            node.kind,
+            Kind::Span | Kind::Link | Kind::Code | Kind::Button
+        );
+        let follows_element = at > parent + 1
+            && (self.nodes[at - 1].kind != Kind::Text || self.nodes[at - 1].parent() != parent);
+        if !is_field || !follows_element || (row.holds(OWN_TEXT) && row.holds(SENTENCE)) {
+            return false;
+        }
+        let before = outward(self.nodes, at - 1)
+            .take(8)
+            .find(|&at| self.nodes[at].parent() == parent);
+        let first = self.nodes[at..node.end()]
+            .iter()
+            .take(8)
+            .find(|node| node.kind == Kind::Text);
+        let (Some(before), Some(first)) = (before, first) else {
+            return false;
+        };
+        // Editors cut the words of a sentence into spans at will, but give them the same class.
+        let class = |at: usize| self.nodes[at].attributes().raw("class");
+        let in_prose = row.holds(OWN_TEXT | SENTENCE) || self.nodes[parent].kind == Kind::Paragraph;
+        self.sizes[at].text > 1
+            && self.sizes[before].text != 1
+            && first.source.starts_with(char::is_alphanumeric)
+            && ((!in_prose && self.nodes[before].kind == node.kind)
+                || class(at).is_some_and(|own| class(before) != Some(own)))
+    }
+
+    /// Opens an admonition as a quote whose first line names its kind and title.
+    fn note(&mut self, at: usize, out: &mut Writer) -> End {
+        out.gap(Gap::Blank);
+        let end = End::Outdent(out.indent("> "), Gap::Blank);
+        let found = note::title(self.nodes, self.sizes, at);
+        let title =
+            found.map(|title| self.write(title + 1..self.nodes[title].end(), Place::Heading));
+        let title = title.unwrap_or_default();
+        self.title = found.unwrap_or(0);
+        let opening = note::opening(self.nodes, self.sizes, at).last();
+        let opening = opening.map_or("", |text| self.nodes[text].source.trim_start());
+        let is_said = |kind: &str| {
+            [&title, opening]
+                .iter()
+                .any(|text| starts_with_ignore_case(text.as_bytes(), kind))
+        };
+        let kind =
+            note::kind_of(&self.nodes[at]).filter(|kind| !is_said(kind) && self.sizes[at].text > 0);
+        let line: Vec<_> = kind
+            .into_iter()
+            .chain((!title.is_empty()).then_some(&*title))
+            .collect();
+        if !line.is_empty() {
+            out.block(&format!("**{}**", line.join(": ")));
+        }
+        end
+    }
+
+    /// Whether a table only sets an admonition's icon beside its text.
+    fn is_note_frame(&self, table: usize) -> bool {
+        let parent = self.nodes[table].parent();
+        self.nodes[parent].hint == Hint::Note
+            && self.sizes[parent].text == self.sizes[table].text
+            && !self.sizes[table].holds(size::FACTS)
+    }
+
+    fn signature(&mut self, at: usize, place: Place, out: &mut Writer) {
+        let text = self.plain(at);
+        let words: Vec<_> = text.split_whitespace().collect();
+        if words.is_empty() {
+            return;
+        }
+        self.has_text = true;
+        let span = code::span(&words.join(" "));
+        match self.nodes[at].kind {
+            Kind::Heading(level) if place == Place::Page => out.heading(level, &span),
+            _ if place == Place::Page => out.block(&span),
+            _ => out.markup(&span),
+        }
+    }
+
+    fn formula(&mut self, at: usize, out: &mut Writer) {
+        if let Some(tex) = math::formula(self.nodes, at) {
+            self.has_text = true;
+            let gap = if tex.starts_with("$$") {
+                Gap::Blank
+            } else {
+                Gap::None
+            };
+            out.gap(gap);
+            out.markup(&tex);
+            out.gap(gap);
+        }
+    }
+
+    /// Whether an element is in no line of text.
+    fn stands_alone(&self, at: usize) -> bool {
+        let parent = self.nodes[at].parent();
+        self.sizes[at].text > 0 && !self.sizes[parent].holds(OWN_TEXT)
     }
 
     /// A cell's content, or else the name of the icon in it.
@@ -282,26 +444,6 @@ impl Converter<'_> {
             && code::language(self.nodes, next) == Some(self.nodes[at + 1].source)
     }
 
-    /// Whether a link is a lone sign, such as `¶` or `↩`, that leads to a place on its own page.
-    fn is_permalink(&self, at: usize) -> bool {
-        let node = &self.nodes[at];
-        let local = || {
-            node.attributes()
-                .raw("href")
-                .is_some_and(|href| href.starts_with('#'))
-        };
-        let is_sign = |inner: usize| {
-            let inner = &self.nodes[inner];
-            let in_word =
-                |sign: char| sign.is_alphanumeric() || (sign.is_ascii_punctuation() && sign != '#');
-            match inner.kind {
-                Kind::Text => !decode(inner.source).contains(in_word),
-                kind => kind == Kind::Span,
-            }
-        };
-        self.sizes[at].text <= 8 && local() && descendants(self.nodes, at).all(is_sign)
-    }
-
     fn code_block(&mut self, at: usize, out: &mut Writer) {
         let text = self.plain(at);
         if !text.trim().is_empty() {
@@ -319,7 +461,7 @@ impl Converter<'_> {
         }
         if !code.is_empty() {
             self.has_text = true;
-            out.markup(&code::span(code));
+            out.markup(&code::span(&code::one_line(code)));
         }
         if text.ends_with([' ', '\n', '\t']) {
             out.gap(Gap::Space);
@@ -363,5 +505,29 @@ impl Converter<'_> {
             }
         }
         out.block(&grid.finish());
+    }
+}
+
+/// Writes a run of the page's text. TeX and unknown character references stay as they are written.
+fn text(mut source: &str, out: &mut Writer) {
+    let special = |byte: u8| (byte == b'&') | (byte == b'$') | (byte == b'\\');
+    if find(source.as_bytes(), 0, special) == source.len() {
+        return out.text(source);
+    }
+    loop {
+        let unknown = unknown_reference(source).unwrap_or(source.len()..source.len());
+        let decoded = decode(&source[..unknown.start]);
+        let mut rest = &*decoded;
+        while let Some(tex) = math::find_tex(rest) {
+            out.text(&rest[..tex.start]);
+            out.markup(&math::one_line(&rest[tex.clone()]));
+            rest = &rest[tex.end..];
+        }
+        out.text(rest);
+        if unknown.is_empty() {
+            return;
+        }
+        out.markup(&source[unknown.clone()]);
+        source = &source[unknown.end..];
     }
 }

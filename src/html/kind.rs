@@ -1,7 +1,7 @@
-//! What each element is to a reader of Markdown.
+//! Sorts HTML elements into the kinds that conversion treats differently.
 
 /// The elements that conversion tells apart.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
     Text,
     Span,
@@ -10,6 +10,7 @@ pub(super) enum Kind {
     Emphasis,
     Deleted,
     Superscript,
+    Subscript,
     Code,
     Math,
     /// The formula's source, inside `Math`.
@@ -19,15 +20,16 @@ pub(super) enum Kind {
     Break,
     Base,
     Button,
-    /// Of all inputs, only this one is kept in the tree.
     Checkbox,
-    /// Controls, media and drawings, whose text is not for reading.
+    /// A field that a reader fills in.
+    Field,
+    /// A script, a style, a player or a drawing, whose text is not for reading.
     Widget,
     // The rest are blocks.
     Block,
     Section,
     Paragraph,
-    /// What names a part that folds, a tab or a field.
+    /// The caption of a part that folds.
     Summary,
     Heading(u8),
     Quote,
@@ -46,7 +48,7 @@ pub(super) enum Kind {
 }
 
 /// A MathML element that arranges its children.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Layout {
     Above,
     Below,
@@ -73,7 +75,7 @@ pub(super) fn lower<'a>(name: &[u8], room: &'a mut Lowered) -> &'a [u8] {
 }
 
 impl Kind {
-    /// The kind of the element with this lower-case name; `None` if it leaves no trace.
+    /// The kind of the element with this lower-case name; `None` if its tags are ignored.
     pub(super) fn of(name: &[u8]) -> Option<Kind> {
         Some(match name {
             b"a" => Kind::Link,
@@ -81,6 +83,7 @@ impl Kind {
             b"i" | b"em" => Kind::Emphasis,
             b"del" | b"s" | b"strike" => Kind::Deleted,
             b"sup" => Kind::Superscript,
+            b"sub" => Kind::Subscript,
             b"code" | b"tt" | b"kbd" | b"samp" => Kind::Code,
             b"math" => Kind::Math,
             b"annotation" => Kind::Annotation,
@@ -94,17 +97,18 @@ impl Kind {
             b"img" => Kind::Image,
             b"br" => Kind::Break,
             b"base" => Kind::Base,
-            b"input" => Kind::Checkbox,
+            b"input" | b"select" | b"textarea" => Kind::Field,
             b"button" => Kind::Button,
             b"script" | b"style" | b"title" | b"template" | b"svg" | b"canvas" | b"iframe"
-            | b"video" | b"audio" | b"object" | b"select" | b"datalist" | b"textarea"
-            | b"noembed" | b"noframes" | b"rp" => Kind::Widget,
+            | b"video" | b"audio" | b"object" | b"datalist" | b"noembed" | b"noframes" | b"rp" => {
+                Kind::Widget
+            }
             b"div" | b"main" | b"article" | b"aside" | b"nav" | b"header" | b"footer" | b"form"
             | b"center" | b"figure" | b"details" | b"dialog" | b"address" | b"fieldset"
             | b"hgroup" | b"search" => Kind::Block,
             b"section" => Kind::Section,
             b"p" | b"figcaption" | b"caption" | b"legend" => Kind::Paragraph,
-            b"summary" | b"label" => Kind::Summary,
+            b"summary" => Kind::Summary,
             [b'h', level @ b'1'..=b'6'] => Kind::Heading(level - b'0'),
             b"blockquote" => Kind::Quote,
             b"pre" | b"xmp" | b"listing" => Kind::Pre,
@@ -121,39 +125,19 @@ impl Kind {
             b"th" => Kind::HeaderCell,
             b"html" | b"head" | b"body" | b"thead" | b"tbody" | b"tfoot" | b"colgroup" | b"col"
             | b"meta" | b"link" | b"source" | b"track" | b"area" | b"param" | b"embed" | b"wbr"
-            | b"frame" => return None,
+            | b"frame" | b"path" | b"use" => return None,
             _ => Kind::Span,
         })
     }
 
     pub(super) fn is_block(self) -> bool {
-        use Kind::*;
-        !matches!(
-            self,
-            Text | Span
-                | Link
-                | Strong
-                | Emphasis
-                | Deleted
-                | Superscript
-                | Code
-                | Math
-                | Annotation
-                | Formula(_)
-                | Image
-                | Break
-                | Base
-                | Button
-                | Checkbox
-                | Widget
-        )
+        self >= Kind::Block
     }
 
-    pub(super) fn is_void(self) -> bool {
-        matches!(
-            self,
-            Kind::Image | Kind::Break | Kind::Rule | Kind::Base | Kind::Checkbox
-        )
+    /// Whether this is a block that can stand by itself, unlike an item or a cell.
+    pub(super) fn is_container(self) -> bool {
+        use Kind::*;
+        self.is_list() || matches!(self, Block | Section | Paragraph | Quote | Table)
     }
 
     pub(super) fn is_cell(self) -> bool {

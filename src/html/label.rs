@@ -1,46 +1,30 @@
-//! Names for what a page shows without words in place: the panels of tabs, icons and checkboxes.
+//! Text for what a page shows by looks alone: icons, checkboxes, and raised or lowered text.
 
 use std::borrow::Cow;
 
 use super::hint::Hint;
 use super::kind::Kind;
-use super::size::{HEADING, Size};
+use super::size::{LINK, Size};
 use super::text::decode;
 use super::tree::Node;
 
-/// Pairs each row of tabs with as many panels after it, and drops those tabs from the row.
-/// Returns each panel with its tab, in order.
-pub(super) fn move_tabs(nodes: &mut [Node], sizes: &[Size]) -> Vec<(usize, usize)> {
-    let (mut pairs, mut row) = (Vec::new(), Vec::new());
-    let mut at = 1;
-    while let Some(node) = nodes.get(at) {
-        if node.hint == Hint::Tab && !sizes[at].holds(HEADING) {
-            row.push(at);
-            at = node.end();
-            continue;
-        }
-        if node.hint == Hint::Panel && !row.is_empty() {
-            let end = nodes[node.parent()].end();
-            let next = |&at: &usize| Some(nodes[at].end()).filter(|&next| next < end);
-            // White space and scripts may stand between panels.
-            let near = std::iter::successors(Some(at), next).take(4 * row.len());
-            let panels = near
-                .take_while(|&at| nodes[at].hint == Hint::Panel || sizes[at].text == 0)
-                .filter(|&at| nodes[at].hint == Hint::Panel);
-            if panels.clone().count() == row.len() {
-                pairs.extend(panels.zip(row.iter().copied()));
-            }
-            row.clear();
-        } else if node.kind == Kind::Text && sizes[at].text > 0 {
-            row.clear();
-        }
-        at += 1;
+/// What stands before and after a power or an index. Without it, ten to the third would read as 103.
+pub(super) fn script(nodes: &[Node], sizes: &[Size], at: usize) -> (&'static str, &'static str) {
+    let end = nodes[at].end();
+    let text = |at: usize| nodes.get(at).filter(|node| node.kind == Kind::Text);
+    let is_word = end <= at + 3
+        && text(end - 1).is_some_and(|last| {
+            sizes[end - 1].text == sizes[at].text && last.source.chars().all(char::is_alphanumeric)
+        });
+    let runs_on = text(end).is_some_and(|next| next.source.starts_with(char::is_alphanumeric));
+    match (nodes[at].kind, is_word && !runs_on) {
+        // A link is the mark of a footnote.
+        _ if sizes[at].text == 0 || sizes[at].holds(LINK) => ("", ""),
+        (Kind::Superscript, true) => ("^", ""),
+        (Kind::Superscript, false) => ("^(", ")"),
+        (_, true) => ("_", ""),
+        (_, false) => ("_(", ")"),
     }
-    for &(_, tab) in &pairs {
-        nodes[tab].dropped = true;
-    }
-    pairs.sort_unstable();
-    pairs
 }
 
 /// A checkbox as a task list writes it.

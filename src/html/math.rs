@@ -1,8 +1,11 @@
-//! MathML as one line of TeX.
+//! Formulas as one line of TeX.
+
+use std::ops::Range;
 
 use super::kind::{Kind, Layout};
 use super::text::decode;
 use super::tree::{Node, descendants};
+use crate::markdown::scan::find;
 
 impl Layout {
     /// What stands before the first child, the second and the third, and after the last.
@@ -19,21 +22,61 @@ impl Layout {
     }
 }
 
-/// The formula between dollar signs: the author's source if the page has it, else its symbols.
+/// What TeX may stand between in a page's text, and the dollar signs that mean the same.
+const DELIMITERS: [(&str, &str, &str); 4] = [
+    ("\\(", "\\)", "$"),
+    ("\\[", "\\]", "$$"),
+    ("$$", "$$", "$$"),
+    ("$", "$", "$"),
+];
+
+/// A `<math>` element or one that holds TeX, between dollar signs. MathML gives the author's source
+/// if the page has it, else its symbols.
 pub(super) fn formula(nodes: &[Node], math: usize) -> Option<String> {
+    let node = &nodes[math];
     let annotation = descendants(nodes, math).find(|&at| nodes[at].kind == Kind::Annotation);
-    let tex = match (annotation, nodes[math].attributes().get("alttext")) {
+    let source = match (annotation, node.attributes().get("alttext")) {
         (None, Some(source)) => source.into_owned(),
         _ => symbols(nodes, annotation.unwrap_or(math)),
     };
-    let words: Vec<_> = tex.split_ascii_whitespace().collect();
-    // TeX ignores these spaces, and with them Markdown sees no tag and no link.
-    let tex = words
-        .join(" ")
+    let is_display = node.kind.is_block()
+        || node.attributes().raw("display") == Some("block")
+        || node.source.contains("mode=display");
+    let delimited = DELIMITERS.iter().find_map(|(open, close, dollars)| {
+        Some((source.strip_prefix(open)?.strip_suffix(close)?, *dollars))
+    });
+    let (tex, dollars) = delimited.unwrap_or((&source, if is_display { "$$" } else { "$" }));
+    let tex = one_line(tex);
+    (!tex.is_empty()).then(|| [dollars, &tex, dollars].concat())
+}
+
+/// `tex` on one line, in which Markdown sees no tag, link or code. TeX ignores the added spaces.
+pub(super) fn one_line(tex: &str) -> String {
+    let tex = tex
         .replace('<', "< ")
         .replace("](", "] (")
         .replace('`', "‘");
-    (!tex.is_empty()).then(|| format!("${tex}$"))
+    tex.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Where the first formula stands in running text, with its delimiters.
+pub(super) fn find_tex(text: &str) -> Option<Range<usize>> {
+    let mut at = 0;
+    loop {
+        at = find(text.as_bytes(), at, |byte| (byte == b'\\') | (byte == b'$'));
+        let rest = text.get(at..).filter(|rest| !rest.is_empty())?;
+        at += 1;
+        let Some((open, close, _)) = DELIMITERS.iter().find(|(open, ..)| rest.starts_with(open))
+        else {
+            continue;
+        };
+        // Giving up at a delimiter that is never closed keeps the search linear.
+        let (tex, _) = rest[open.len()..].split_once(close)?;
+        // Single dollar signs are more often prices or shell variables.
+        if *open != "$" || (tex.contains(['\\', '{']) && tex.trim() == tex) {
+            return Some(at - 1..at - 1 + open.len() + tex.len() + close.len());
+        }
+    }
 }
 
 fn symbols(nodes: &[Node], of: usize) -> String {

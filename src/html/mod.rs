@@ -3,6 +3,7 @@
 //! Conversion builds a flat `tree` from the tokens, drops what is not `content`, and has `convert`
 //! walk the rest into a `writer`.
 
+mod clutter;
 mod code;
 mod content;
 mod convert;
@@ -11,8 +12,11 @@ mod hint;
 mod kind;
 mod label;
 mod math;
+mod note;
 mod size;
+mod stream;
 mod table;
+mod tabs;
 mod target;
 pub(crate) mod text;
 pub(crate) mod token;

@@ -5,33 +5,71 @@ use super::kind::Kind;
 use super::tree::Node;
 
 /// A block with fewer bytes of text is more likely a label than a sentence.
-pub(super) const SENTENCE: u32 = 50;
+pub(super) const SHORT: u32 = 50;
 /// A cell with more is a column of the page.
 const LARGEST_CELL: u32 = 1500;
 /// A link with more has lost its end tag.
 const LONGEST_LINK: u32 = 1000;
+/// A longer sample is hard to read in a table's cell.
+const SHORT_CODE: u32 = 200;
+/// A button or a field counts like a link with this much text.
+const CONTROL_SIZE: u32 = 20;
 
-pub(super) const TITLE: u16 = 1;
-pub(super) const HEADING: u16 = 1 << 1;
-pub(super) const MAIN: u16 = 1 << 2;
-pub(super) const CODE: u16 = 1 << 3;
-pub(super) const MATH: u16 = 1 << 4;
-pub(super) const LINK: u16 = 1 << 5;
+// What a node is, or has inside it at any depth.
+/// An `<h1>`.
+pub(super) const TITLE: u32 = 1;
+pub(super) const HEADING: u32 = 1 << 1;
+pub(super) const MAIN: u32 = 1 << 2;
+/// A code block.
+pub(super) const CODE: u32 = 1 << 3;
+pub(super) const INLINE_CODE: u32 = 1 << 4;
+pub(super) const MATH: u32 = 1 << 5;
+pub(super) const LINK: u32 = 1 << 6;
+/// A link to another page.
+pub(super) const AWAY: u32 = 1 << 7;
+/// A link to the previous or the next page.
+pub(super) const PAGER: u32 = 1 << 8;
+/// A heading that is a link to another page.
+pub(super) const TEASER: u32 = 1 << 9;
 /// Any text but digits and white space.
-pub(super) const WORDS: u16 = 1 << 6;
+pub(super) const WORDS: u32 = 1 << 10;
+/// Unlinked text that ends in a full stop.
+pub(super) const SENTENCE: u32 = 1 << 11;
 /// A line break, a block or a line of code.
-pub(super) const LINES: u16 = 1 << 7;
-const TABLE: u16 = 1 << 8;
-const CELL: u16 = 1 << 9;
-const COLUMNS: u16 = 1 << 10;
-const HEADER_CELL: u16 = 1 << 11;
-const LARGE_CELL: u16 = 1 << 12;
-const DATA: u16 = 1 << 13;
+pub(super) const LINES: u32 = 1 << 12;
+/// An admonition or a footnote.
+pub(super) const NOTE: u32 = 1 << 13;
+/// An article or a reader's comment.
+pub(super) const POST: u32 = 1 << 14;
+pub(super) const FIELD: u32 = 1 << 15;
+pub(super) const TAB: u32 = 1 << 16;
+/// A table of data with a header.
+pub(super) const FACTS: u32 = 1 << 17;
+const TABLE: u32 = 1 << 18;
+const ROW: u32 = 1 << 19;
+const ROWS: u32 = 1 << 20;
+const CELL: u32 = 1 << 21;
+const COLUMNS: u32 = 1 << 22;
+const HEADER_CELL: u32 = 1 << 23;
+const LARGE_CELL: u32 = 1 << 24;
+const LONG_CODE: u32 = 1 << 25;
+pub(super) const DATE: u32 = 1 << 26;
+/// A list of definitions.
+pub(super) const TERMS: u32 = 1 << 27;
 
-/// Counts are of bytes other than white space. A dropped node adds nothing to its parent's.
+// What holds for the node alone, and does not pass to its parent.
+/// It is a table that Markdown can write, and that does not lay out the page.
+pub(super) const DATA: u32 = 1 << 28;
+/// One of its children is text.
+pub(super) const OWN_TEXT: u32 = 1 << 29;
+/// One of its children is a paragraph.
+pub(super) const OWN_PARAGRAPH: u32 = 1 << 30;
+
+/// Counts are of bytes other than white space. A dropped node adds no text to its parent.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Size {
     pub(super) text: u32,
+    /// The text of links that are no part of a sentence, and an allowance for each control.
     pub(super) linked: u32,
     /// Unlinked text, of which labels count for a third.
     pub(super) prose: u32,
@@ -39,12 +77,12 @@ pub(super) struct Size {
     pub(super) loose: u32,
     /// The level of the heading that the text opens with, or 0.
     pub(super) opening: u8,
-    holds: u16,
+    holds: u32,
 }
 
 impl Size {
-    /// Whether the node is, or has inside it, any of `these`.
-    pub(super) fn holds(&self, these: u16) -> bool {
+    /// Whether any of `these` flags is set.
+    pub(super) fn holds(&self, these: u32) -> bool {
         self.holds & these != 0
     }
 
@@ -52,27 +90,26 @@ impl Size {
         self.linked > self.text / 2
     }
 
-    /// Whether this is a table that Markdown can write, and that does not lay out the page.
-    pub(super) fn is_data_table(&self) -> bool {
-        self.holds(DATA)
+    pub(super) fn is_running_text(&self) -> bool {
+        self.linked <= self.text / 8 && (self.holds(SENTENCE) || self.prose >= SHORT)
     }
 
     fn of_text(text: &str) -> Size {
+        let text = text.trim_ascii();
         // Counting in bytes lets the compiler use full vectors.
         let count = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte > b' ')).sum::<u8>();
-        let length = text
-            .as_bytes()
-            .chunks(128)
-            .map(|chunk| u32::from(count(chunk)))
-            .sum();
-        let words = length > 0
-            && text
-                .bytes()
-                .any(|byte| byte > b' ' && !byte.is_ascii_digit());
+        let chunks = text.as_bytes().chunks(128);
+        let length = chunks.map(|chunk| u32::from(count(chunk))).sum();
+        let is_word = |byte: u8| byte > b' ' && !byte.is_ascii_digit();
+        let holds = match text.ends_with('.') || text.ends_with('。') {
+            true => WORDS | SENTENCE,
+            false if text.bytes().any(is_word) => WORDS,
+            false => 0,
+        };
         Size {
             text: length,
             loose: length,
-            holds: if words { WORDS } else { 0 },
+            holds,
             ..Size::default()
         }
     }
@@ -80,61 +117,89 @@ impl Size {
     /// Adds what follows from the node itself, once its children are counted.
     #[inline]
     fn finish(&mut self, node: &Node) {
-        match node.kind {
-            Kind::Link if self.text <= LONGEST_LINK => {
+        self.holds |= match node.kind {
+            Kind::Link if (1..=LONGEST_LINK).contains(&self.text) => {
                 (self.linked, self.prose, self.loose) = (self.text, 0, 0);
-                self.holds |= LINK;
+                self.holds &= !SENTENCE;
+                match node.hint {
+                    Hint::Anchor => LINK,
+                    _ if self.holds(HEADING) => LINK | AWAY | TEASER,
+                    _ => LINK | AWAY,
+                }
+            }
+            Kind::Paragraph | Kind::Pre | Kind::Code if self.text > 0 => {
+                let is_sentence = self.holds(SENTENCE) && self.loose > 1;
+                if is_sentence || node.kind == Kind::Pre {
+                    self.linked = 0;
+                }
+                match node.kind {
+                    Kind::Pre if self.text > SHORT_CODE => CODE | LONG_CODE,
+                    Kind::Pre => CODE,
+                    Kind::Code => INLINE_CODE,
+                    _ => 0,
+                }
             }
             Kind::Heading(level) if self.text > 0 => {
                 self.opening = level;
-                self.holds |= if level == 1 { TITLE | HEADING } else { HEADING };
-            }
-            Kind::Pre if self.text > 0 => self.holds |= CODE,
-            Kind::Math => self.holds |= MATH,
-            Kind::Cell if self.text > LARGEST_CELL => self.holds |= CELL | LARGE_CELL,
-            Kind::Cell => self.holds |= CELL,
-            Kind::HeaderCell => self.holds |= CELL | HEADER_CELL,
-            Kind::Table => {
-                let roomy = self.holds(HEADING | LARGE_CELL) && !self.holds(HEADER_CELL);
-                let layout = node.attributes().raw("role") == Some("presentation");
-                if self.holds(COLUMNS) && !self.holds(TABLE | CODE) && !roomy && !layout {
-                    self.holds |= DATA;
+                match level {
+                    1 => HEADING | TITLE,
+                    _ if self.loose == 0 && self.holds(AWAY) => HEADING | TEASER,
+                    _ => HEADING,
                 }
-                self.holds |= TABLE;
             }
-            _ => {}
-        }
-        if node.hint == Hint::Main {
-            self.holds |= MAIN;
-        }
-        if node.kind.is_block() || node.kind == Kind::Break || node.hint == Hint::Line {
-            self.holds |= LINES;
-        }
+            Kind::Math => MATH,
+            Kind::Term if self.loose > 0 => TERMS,
+            Kind::Break => LINES,
+            Kind::Row => ROW,
+            Kind::Cell if self.text > LARGEST_CELL => CELL | LARGE_CELL,
+            Kind::Cell => CELL,
+            Kind::HeaderCell => CELL | HEADER_CELL,
+            Kind::Table if !self.is_data(node) => TABLE,
+            Kind::Table if self.holds(HEADER_CELL) => TABLE | DATA | FACTS,
+            Kind::Table => TABLE | DATA,
+            _ => 0,
+        };
+        self.holds |= match node.hint {
+            Hint::Main => MAIN,
+            Hint::Line => LINES,
+            Hint::Pager => PAGER,
+            Hint::Note | Hint::Footnote => NOTE,
+            Hint::Post | Hint::Article => POST,
+            Hint::Date => DATE,
+            Hint::Tab => TAB,
+            Hint::Tex => MATH,
+            Hint::Signature => INLINE_CODE,
+            _ => 0,
+        };
         if node.kind.is_block() {
-            let whole = self.loose >= SENTENCE || node.kind == Kind::Pre;
+            self.holds |= LINES;
+            let whole = self.loose >= SHORT || node.kind == Kind::Pre;
             self.prose += if whole { self.loose } else { self.loose / 3 };
         }
+    }
+
+    fn is_data(&self, table: &Node) -> bool {
+        // One row with code is a sample beside its line numbers.
+        let is_roomy = self.holds(HEADING | LARGE_CELL) || (self.holds(CODE) && !self.holds(ROWS));
+        self.holds(COLUMNS)
+            && !self.holds(TABLE | LONG_CODE)
+            && (self.holds(HEADER_CELL) || !is_roomy)
+            && table.attributes().raw("role") != Some("presentation")
     }
 }
 
 /// The size of every node.
 pub(super) fn measure(nodes: &[Node]) -> Vec<Size> {
-    // Scripts and styles are most of many pages.
-    let is_read =
-        |node: &Node| node.kind == Kind::Text && nodes[node.parent()].kind != Kind::Widget;
-    let sizes = nodes.iter().map(|node| {
-        if is_read(node) {
-            Size::of_text(node.source)
-        } else {
-            Size::default()
-        }
+    let sizes = nodes.iter().map(|node| match node.kind {
+        Kind::Text => Size::of_text(node.source),
+        _ => Size::default(),
     });
     let mut sizes: Vec<_> = sizes.collect();
     add_up(nodes, &mut sizes);
     sizes
 }
 
-/// Counts the elements again, after nodes were dropped.
+/// Counts the elements again, after nodes were dropped or restored.
 pub(super) fn remeasure(nodes: &[Node], sizes: &mut [Size]) {
     for (node, size) in nodes.iter().zip(&mut *sizes) {
         if node.kind != Kind::Text {
@@ -149,14 +214,26 @@ fn add_up(nodes: &[Node], sizes: &mut [Size]) {
         if node.kind != Kind::Text {
             sizes[at].finish(node);
         }
+        let child = sizes[at];
+        let parent = &mut sizes[node.parent()];
+        match node.kind {
+            Kind::Field => {
+                parent.linked += CONTROL_SIZE;
+                parent.holds |= FIELD;
+            }
+            Kind::Button if node.dropped && child.text > 0 => parent.linked += CONTROL_SIZE,
+            _ => {}
+        }
         if node.dropped || at == 0 {
             continue;
         }
-        let child = sizes[at];
-        let parent = &mut sizes[node.parent()];
-        if node.kind.is_cell() && parent.holds(CELL) {
-            parent.holds |= COLUMNS;
-        }
+        parent.holds |= match node.kind {
+            Kind::Text if child.text > 0 => OWN_TEXT,
+            Kind::Paragraph if child.text > 0 => OWN_PARAGRAPH,
+            Kind::Row if parent.holds(ROW) => ROWS,
+            Kind::Cell | Kind::HeaderCell if parent.holds(CELL) => COLUMNS,
+            _ => 0,
+        };
         if child.text > 0 {
             parent.opening = child.opening;
         }
@@ -164,6 +241,6 @@ fn add_up(nodes: &[Node], sizes: &mut [Size]) {
         parent.linked += child.linked;
         parent.prose += child.prose;
         parent.loose += if node.kind.is_block() { 0 } else { child.loose };
-        parent.holds |= child.holds & !DATA;
+        parent.holds |= child.holds & (DATA - 1);
     }
 }

@@ -1,9 +1,10 @@
 //! Character references as pages write them, which is more loosely than Markdown allows.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::markdown::entity;
-use crate::markdown::scan::find;
+use crate::markdown::scan::{find, skip};
 
 /// `text` with its character references decoded.
 #[inline]
@@ -11,6 +12,21 @@ pub(crate) fn decode(text: &str) -> Cow<'_, str> {
     match find(text.as_bytes(), 0, |byte| byte == b'&') {
         first if first == text.len() => Cow::Borrowed(text),
         first => Cow::Owned(decode_from(text, first)),
+    }
+}
+
+/// Where the first named reference stands that [`decode`] does not know.
+pub(super) fn unknown_reference(text: &str) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    loop {
+        at = find(bytes, at, |byte| byte == b'&');
+        let rest = bytes.get(at..).filter(|rest| !rest.is_empty())?;
+        let end = skip(rest, 1, |byte| byte.is_ascii_alphanumeric());
+        if end > 1 && rest.get(end) == Some(&b';') && reference(rest).is_none() {
+            return Some(at..at + end + 1);
+        }
+        at += end;
     }
 }
 

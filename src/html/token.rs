@@ -5,6 +5,10 @@ use std::borrow::Cow;
 use super::text;
 use crate::markdown::scan::{find, skip, starts_with_ignore_case};
 
+/// React ends a part that is still loading with the comment `<!--/$-->`, which is read as an end
+/// tag of this name.
+pub(super) const BOUNDARY: &str = "$";
+
 /// A piece of a page. Comments, doctypes and processing instructions give none.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Token<'a> {
@@ -121,12 +125,12 @@ pub(crate) struct Tokens<'a> {
     at: usize,
     /// The element just opened, if its content holds no tags.
     opaque: Option<&'static str>,
+    /// The elements that are still read as opaque. One that has no end tag is taken out.
+    names: [&'static str; 6],
 }
 
 /// Elements whose content is text up to their end tag.
-const OPAQUE: [&str; 8] = [
-    "script", "style", "title", "textarea", "iframe", "noembed", "noframes", "xmp",
-];
+const OPAQUE: [&str; 6] = ["script", "style", "title", "textarea", "iframe", "xmp"];
 
 impl<'a> Tokens<'a> {
     pub(crate) fn new(html: &'a str) -> Self {
@@ -134,6 +138,7 @@ impl<'a> Tokens<'a> {
             html: html.strip_prefix('\u{FEFF}').unwrap_or(html),
             at: 0,
             opaque: None,
+            names: OPAQUE,
         }
     }
 
@@ -160,6 +165,13 @@ impl<'a> Tokens<'a> {
                 _ => {}
             }
             self.at += 1;
+        }
+        // Without an end tag, the rest of the page is markup. A script was more likely cut off.
+        if self.at == bytes.len() && !matches!(name, "script" | "style") {
+            self.names = self
+                .names
+                .map(|other| if other == name { "" } else { other });
+            self.at = start;
         }
         let content = &self.html[start..self.at];
         match name {
@@ -207,14 +219,19 @@ impl<'a> Iterator for Tokens<'a> {
                     let tag = self.tag(self.at + 1)?;
                     // `<title/>` is complete in SVG, and `<script/>` in XHTML.
                     if !tag.self_closing {
-                        self.opaque = OPAQUE.into_iter().find(|name| tag.is(name));
+                        self.opaque = self.names.into_iter().find(|name| tag.is(name));
                     }
                     return Some(Token::Start(tag));
                 }
                 [b'<', b'/', first, ..] if first.is_ascii_alphabetic() => {
                     return Some(Token::End(self.tag(self.at + 2)?.name));
                 }
-                [b'<', b'!', b'-', b'-', ..] => self.at = self.comment_end(),
+                [b'<', b'!', b'-', b'-', rest @ ..] => {
+                    self.at = self.comment_end();
+                    if rest.starts_with(b"/$-->") {
+                        return Some(Token::End(BOUNDARY));
+                    }
+                }
                 [b'<', b'!' | b'?' | b'/', ..] => {
                     self.at = find(bytes, self.at, |byte| byte == b'>') + 1;
                 }

@@ -4,17 +4,19 @@ use std::ops::Range;
 
 use super::hint::{Hint, hint};
 use super::kind::{Kind, Lowered, lower};
-use super::token::{Attributes, Tag, Token, Tokens};
+use super::stream;
+use super::token::{Attributes, BOUNDARY, Tag, Token, Tokens};
 
-/// As in browsers, deeper elements become siblings. This bounds the search for an end tag's element.
+/// Deeper elements become siblings, as in browsers. This bounds the work for one end tag.
 const DEEPEST: usize = 256;
 
 /// An element or a run of text.
+#[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
     /// The text, or the element's attributes.
     pub(super) source: &'a str,
-    parent: u32,
-    end: u32,
+    pub(super) parent: u32,
+    pub(super) end: u32,
     pub(super) kind: Kind,
     pub(super) hint: Hint,
     /// Whether the text's character references are to be decoded.
@@ -39,25 +41,42 @@ impl<'a> Node<'a> {
     }
 }
 
-/// The nodes of `html`, of which the first is the root. `see` is shown each token.
-pub(super) fn parse<'a>(html: &'a str, mut see: impl FnMut(&Token<'a>)) -> Vec<Node<'a>> {
-    let mut builder = Builder {
-        nodes: Vec::new(),
-        open: Vec::new(),
-    };
-    builder.push("", Kind::Block, Hint::None);
+/// A parsed page.
+#[derive(Default)]
+pub(super) struct Tree<'a> {
+    /// The first is the root.
+    pub(super) nodes: Vec<Node<'a>>,
+    /// Whether the page's metadata gives a date of publication.
+    pub(super) is_published: bool,
+    /// Whether the page's metadata calls it an article.
+    pub(super) is_article: bool,
+    is_streamed: bool,
+    open: Vec<Open<'a>>,
+    /// Whether the last tag was a block's, so that white space after it shows nothing.
+    after_block: bool,
+}
+
+/// Parses `html`, and shows `see` each token.
+pub(super) fn parse<'a>(html: &'a str, mut see: impl FnMut(&Token<'a>)) -> Tree<'a> {
+    let mut tree = Tree::default();
+    tree.nodes.reserve(html.len() / 32);
+    tree.push("", Kind::Block, Hint::None);
     for token in Tokens::new(html) {
         see(&token);
         match token {
-            Token::Start(tag) => builder.start(tag),
-            Token::End(name) => builder.end(name),
-            Token::Text(text) => builder.push(text, Kind::Text, Hint::None).encoded = true,
-            Token::Raw(text) => _ = builder.push(text, Kind::Text, Hint::None),
+            Token::Start(tag) => tree.start(tag),
+            Token::End(name) => tree.end(name),
+            Token::Text(text) if tree.after_block && text.trim_ascii_start().is_empty() => {}
+            Token::Text(text) => tree.push(text, Kind::Text, Hint::None).encoded = true,
+            Token::Raw(text) => tree.raw(text),
         }
     }
-    builder.close(0);
-    builder.nodes[0].end = builder.nodes.len() as u32;
-    builder.nodes
+    tree.close(0, false);
+    tree.nodes[0].end = tree.nodes.len() as u32;
+    if tree.is_streamed {
+        tree.nodes = stream::assemble(&tree.nodes);
+    }
+    tree
 }
 
 /// The nodes in `range` that are not dropped, without those inside a node that `enter` refuses.
@@ -85,22 +104,27 @@ pub(super) fn descendants(nodes: &[Node], of: usize) -> impl Iterator<Item = usi
     visit(nodes, of + 1..nodes[of].end(), |_| true)
 }
 
+/// An element and those around it, from the inside out, without the root.
+pub(super) fn outward(nodes: &[Node], from: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(from), |&at| Some(nodes[at].parent())).take_while(|&at| at > 0)
+}
+
 /// An element whose end has not come yet.
+#[derive(Clone, Copy)]
 struct Open<'a> {
     name: &'a str,
     kind: Kind,
     node: u32,
+    /// Whether it is, or stands in, the main content, an article or a section.
+    in_content: bool,
+    in_code: bool,
 }
 
-struct Builder<'a> {
-    nodes: Vec<Node<'a>>,
-    open: Vec<Open<'a>>,
-}
-
-impl<'a> Builder<'a> {
+impl<'a> Tree<'a> {
     #[inline]
     fn push(&mut self, source: &'a str, kind: Kind, hint: Hint) -> &mut Node<'a> {
         let at = self.nodes.len();
+        self.set_after(kind);
         self.nodes.push(Node {
             source,
             parent: self.open.last().map_or(0, |open| open.node),
@@ -108,16 +132,75 @@ impl<'a> Builder<'a> {
             kind,
             hint,
             encoded: false,
-            dropped: kind == Kind::Widget,
+            dropped: matches!(kind, Kind::Widget | Kind::Field) && hint != Hint::Tex,
         });
         &mut self.nodes[at]
     }
 
-    /// Ends the open element at `depth` and those inside it.
-    fn close(&mut self, depth: usize) {
-        let end = self.nodes.len() as u32;
-        for open in self.open.drain(depth..) {
-            self.nodes[open.node as usize].end = end;
+    fn set_after(&mut self, kind: Kind) {
+        self.after_block = kind.is_block()
+            && kind != Kind::Pre
+            && !self.open.last().is_some_and(|open| open.in_code);
+    }
+
+    /// Takes the content of a script, a style or an `<xmp>`.
+    fn raw(&mut self, text: &'a str) {
+        let parent = self.nodes[self.nodes.len() - 1];
+        if !parent.dropped {
+            self.push(text, Kind::Text, Hint::None);
+        } else if parent.source.contains("ld+json") {
+            self.is_published |= text.contains("\"datePublished\"");
+        }
+    }
+
+    /// Ends the open element at `depth` and those inside it, which lack their end tags.
+    #[inline]
+    fn close(&mut self, depth: usize, by_end_tag: bool) {
+        while self.open.len() > depth {
+            let Some(open) = self.open.pop() else { break };
+            self.nodes[open.node as usize].end = self.nodes.len() as u32;
+            if !by_end_tag || self.open.len() > depth {
+                self.cut_short(open.node as usize);
+            }
+            self.set_after(open.kind);
+        }
+    }
+
+    /// Ends an element that has no end tag where it was most likely meant to end. Otherwise the
+    /// rest of its parent would be dropped with it, or become a heading, a link or code.
+    fn cut_short(&mut self, element: usize) {
+        use Kind::*;
+        let Node {
+            kind,
+            hint,
+            parent,
+            end,
+            dropped,
+            ..
+        } = self.nodes[element];
+        let may_go = matches!(
+            hint,
+            Hint::Doubtful | Hint::Aside | Hint::Chrome | Hint::Folded | Hint::Hidden
+        );
+        let belongs: fn(&Node) -> bool = match kind {
+            Block | Section if may_go => |child| {
+                matches!(child.kind, Link | List | Button)
+                    || child.source.trim().is_empty() && child.kind == Text
+            },
+            _ if dropped || (may_go && !kind.is_block()) => |_| false,
+            Heading(_) | Link | Code | Math | Button | Superscript | Subscript => {
+                |child| !child.kind.is_block()
+            }
+            _ => return,
+        };
+        let mut at = element + 1;
+        while at < end as usize && belongs(&self.nodes[at]) {
+            at = self.nodes[at].end();
+        }
+        self.nodes[element].end = at as u32;
+        while at < end as usize {
+            self.nodes[at].parent = parent;
+            at = self.nodes[at].end();
         }
     }
 
@@ -136,45 +219,88 @@ impl<'a> Builder<'a> {
 
     fn close_implied(&mut self, wanted: impl Fn(Kind) -> bool, barrier: impl Fn(Kind) -> bool) {
         if let Some(depth) = self.find(|open| wanted(open.kind), barrier) {
-            self.close(depth);
+            self.close(depth, false);
+        }
+    }
+
+    /// Opens the element that a streamed fragment will fill. It holds what the page shows until
+    /// then, and the comment `<!--/$-->` ends it.
+    fn placeholder(&mut self, attributes: Attributes<'a>) {
+        self.is_streamed = true;
+        let self_closing = !attributes.0.contains("B:");
+        self.start(Tag {
+            name: BOUNDARY,
+            attributes,
+            self_closing,
+        });
+    }
+
+    /// Notes what a `<meta>` says about the sort of page.
+    fn meta(&mut self, attributes: Attributes) {
+        let names = ["name", "property", "itemprop"].into_iter();
+        for name in names.filter_map(|name| attributes.raw(name)) {
+            let words = [
+                "published",
+                "Published",
+                "pubdate",
+                "pub-date",
+                "publish-date",
+            ];
+            self.is_published |= words.iter().any(|word| name.contains(word));
+            self.is_article |= name == "og:type" && attributes.raw("content") == Some("article");
         }
     }
 
     fn start(&mut self, tag: Tag<'a>) {
         let mut room = Lowered::default();
         let name = lower(tag.name.as_bytes(), &mut room);
-        let Some(kind) = Kind::of(name) else { return };
-        let is_checkbox = |sort: &str| sort.eq_ignore_ascii_case("checkbox");
-        if kind == Kind::Checkbox && !tag.attributes.raw("type").is_some_and(is_checkbox) {
-            return;
-        }
-        self.end_before(kind);
-        let mut hint = hint(name, kind, tag.attributes);
-        let is_content = |open: &Open| {
-            let hint = self.nodes[open.node as usize].hint;
-            open.kind == Kind::Section || matches!(hint, Hint::Article | Hint::Main)
+        let attributes = tag.attributes;
+        let kind = match Kind::of(name) {
+            None if name == b"meta" => return self.meta(attributes),
+            None => return,
+            Some(Kind::Link) if attributes.raw("href").is_none() => Kind::Span,
+            Some(Kind::Widget) if name == b"template" && stream::is_placeholder(attributes) => {
+                return self.placeholder(attributes);
+            }
+            Some(Kind::Field) => match lower(
+                attributes.raw("type").unwrap_or("").as_bytes(),
+                &mut Lowered::default(),
+            ) {
+                b"checkbox" => Kind::Checkbox,
+                b"radio" | b"hidden" => return,
+                _ => Kind::Field,
+            },
+            Some(kind) => kind,
         };
-        if hint == Hint::Header && self.open.iter().any(is_content) {
-            hint = Hint::None;
-        }
-        let holds_content = !kind.is_void() && !tag.self_closing;
+        self.end_before(kind);
+        let is_void = matches!(name, b"img" | b"br" | b"hr" | b"base" | b"input");
+        let holds_content = !is_void && !tag.self_closing;
         if holds_content && self.open.len() == DEEPEST {
-            self.close(DEEPEST - 1);
+            self.close(DEEPEST - 1, true);
         }
+        let in_content = self.open.last().is_some_and(|open| open.in_content);
+        let hint = hint(name, kind, attributes, in_content);
         let node = self.nodes.len() as u32;
-        let is_anchor = kind == Kind::Link && tag.attributes.raw("href").is_none();
-        self.push(
-            tag.attributes.0,
-            if is_anchor { Kind::Span } else { kind },
-            hint,
-        );
+        let parent = self.push(attributes.0, kind, hint).parent();
+        // Doxygen writes a sample as one `<div>` a line, without a `<pre>`.
+        if hint == Hint::Line && self.nodes[parent].source == " class=\"fragment\"" {
+            self.nodes[parent].kind = Kind::Pre;
+        }
         if holds_content {
-            let name = tag.name;
-            self.open.push(Open { name, kind, node });
+            let in_code = self.open.last().is_some_and(|open| open.in_code);
+            self.open.push(Open {
+                name: tag.name,
+                kind,
+                node,
+                in_content: in_content
+                    || kind == Kind::Section
+                    || matches!(hint, Hint::Article | Hint::Main),
+                in_code: in_code || matches!(kind, Kind::Pre | Kind::Code),
+            });
         }
     }
 
-    /// Ends what an element of this kind cannot stand in, whose end tag HTML lets pages leave out.
+    /// Ends the open elements that a new one of this kind ends, such as a `<li>` before a `<li>`.
     fn end_before(&mut self, kind: Kind) {
         use Kind::*;
         let in_list = |open: Kind| open.is_list() || open.is_cell();
@@ -197,21 +323,23 @@ impl<'a> Builder<'a> {
 
     fn end(&mut self, name: &str) {
         if self.open.last().is_some_and(|open| open.name == name) {
-            return self.close(self.open.len() - 1);
+            return self.close(self.open.len() - 1, true);
         }
         let Some(kind) = Kind::of(lower(name.as_bytes(), &mut Lowered::default())) else {
             return;
         };
         let wanted = |open: &Open| match (kind, open.kind) {
             (Kind::Heading(_), Kind::Heading(_)) => true,
-            _ => open.kind == kind && open.name.eq_ignore_ascii_case(name),
+            _ => open.name.eq_ignore_ascii_case(name),
         };
         let Some(depth) = self.find(wanted, |open| open == Kind::Table) else {
             return;
         };
-        let overlaps = self.open[depth..].iter().any(|open| open.kind.is_block());
-        if kind.is_block() || matches!(kind, Kind::Widget | Kind::Button) || !overlaps {
-            return self.close(depth);
+        let overlaps =
+            name != BOUNDARY && self.open[depth..].iter().any(|open| open.kind.is_block());
+        if kind.is_block() || matches!(kind, Kind::Widget | Kind::Field | Kind::Button) || !overlaps
+        {
+            return self.close(depth, true);
         }
         // In `<b><p></b>` the block stays open, and the markup must not spread over the page.
         let open = &mut self.open[depth];

@@ -1,7 +1,7 @@
 //! Writes Markdown. Breaks, spaces and opening marks wait for text, so empty elements leave nothing.
 
 use super::token::is_space;
-use crate::markdown::entity::looks_like_reference;
+use crate::escape::{self, Place};
 use crate::markdown::scan::find;
 
 /// Lists and quotes nest until a line's prefix is this long, which bounds what a line can cost.
@@ -70,6 +70,14 @@ impl Writer {
         // An item's first paragraph starts on the line of its bullet.
         if gap < Gap::Line || self.opening.is_empty() {
             self.gap = self.gap.max(gap);
+        }
+    }
+
+    /// Asks for a space, if the last text ends in a way that would run into the next word.
+    pub(super) fn separate(&mut self) {
+        let ends_word = |last: char| last.is_alphanumeric() || "])>*`?\"".contains(last);
+        if self.out.ends_with(ends_word) {
+            self.gap(Gap::Space);
         }
     }
 
@@ -274,20 +282,21 @@ impl Writer {
     /// Writes the character at `at` and the plain words after it, and returns where they end.
     fn words(&mut self, text: &str, at: usize) -> usize {
         let bytes = text.as_bytes();
-        if self.is_markup(&bytes[at..]) {
+        let line = &self.out.as_bytes()[self.line.min(self.out.len())..];
+        let place = Place {
+            in_paragraph: self.joint.is_none(),
+            in_link: self.marks.iter().any(|mark| mark.open == "["),
+        };
+        // After a line's first digits, a `.` or `)` could end a bullet.
+        let is_number = bytes[at].is_ascii_digit() && line.len() < 9;
+        if escape::is_markup(line, &bytes[at..], place) {
             self.out.push('\\');
         }
-        // What follows a line's first digits, or a `]`, needs a look of its own.
         let mut end = at + 1;
-        if !(bytes[at].is_ascii_digit() && self.is_after_number()) && bytes[at] != b']' {
+        if !is_number {
+            // 0xC2 starts the no-break space.
             end = find(bytes, end, |byte| {
-                (byte < b' ')
-                    | (byte == b'*')
-                    | (byte == b'&')
-                    | (byte == b'<')
-                    | (byte == b'~')
-                    | (byte.wrapping_sub(b'[') <= b'`' - b'[')
-                    | (byte == 0xC2)
+                (byte < b' ') | (byte == 0xC2) | escape::may_be_markup(byte)
             });
         }
         let words = text[at..end].trim_ascii_end();
@@ -299,47 +308,5 @@ impl Writer {
             self.out.push_str(words);
         }
         at + words.len()
-    }
-
-    /// Whether the line so far could be the number of a list item.
-    fn is_after_number(&self) -> bool {
-        let line = &self.out.as_bytes()[self.line.min(self.out.len())..];
-        self.joint.is_none() && line.len() <= 9 && line.iter().all(u8::is_ascii_digit)
-    }
-
-    /// Whether the first of `bytes` would be read as markup where it is about to stand.
-    fn is_markup(&self, bytes: &[u8]) -> bool {
-        let first_on_line = self.out.len() == self.line;
-        let starts_block = first_on_line && self.joint.is_none();
-        let before = self.out.as_bytes().last().copied().unwrap_or(b' ');
-        let after = bytes.get(1).copied();
-        let in_link = || self.marks.iter().any(|mark| mark.open == "[");
-        match bytes[0] {
-            b'*' | b'`' => true,
-            b'\\' => after.is_none_or(|after| !after.is_ascii_alphanumeric()),
-            b'_' => {
-                !(before.is_ascii_alphanumeric()
-                    && after.is_some_and(|after| after.is_ascii_alphanumeric()))
-            }
-            b'<' => after != Some(b' '),
-            b'&' => looks_like_reference(bytes),
-            b'~' => starts_block || before != b' ' || after == Some(b'~'),
-            b'[' => first_on_line || in_link(),
-            b']' => in_link(),
-            b'(' if before == b']' => true,
-            b'>' | b'|' => starts_block,
-            // `--verbose` and `#include` start no block.
-            sign @ (b'#' | b'-' | b'+' | b'=') if starts_block => {
-                let after_run = bytes.iter().find(|&&byte| byte != sign);
-                after_run.is_none_or(|&byte| !byte.is_ascii_alphanumeric())
-            }
-            // 0xC2 starts the no-break space, which is written as a plain one.
-            b'.' | b')' => {
-                !first_on_line
-                    && self.is_after_number()
-                    && after.is_none_or(|after| is_space(after) || after == 0xC2)
-            }
-            _ => false,
-        }
     }
 }

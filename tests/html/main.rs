@@ -1,5 +1,9 @@
 //! HTML to Markdown: each element, the markup of common highlighters, and what counts as content.
 
+#[path = "../support/json.rs"]
+mod json;
+mod manuals;
+
 use llms_txt::Url;
 use llms_txt::expand::html_to_markdown;
 use proptest::prelude::*;

@@ -1,0 +1,222 @@
+//! Drops what is never content, wherever it stands: navigation, controls and hidden labels.
+
+use super::hint::Hint;
+use super::kind::Kind;
+use super::size::*;
+use super::text::decode;
+use super::tree::{Node, children, visit};
+
+/// This much prose is a text of its own, whatever it is called.
+pub(super) const PARAGRAPH: u32 = 200;
+
+/// Drops the clutter. Blocks that may be either clutter or content are dropped too, and returned
+/// in order with their sizes, for the caller to restore those that turn out to be in the text.
+pub(super) fn sweep(nodes: &mut [Node], sizes: &mut [Size]) -> Vec<(usize, Size)> {
+    drop_controls(nodes, sizes);
+    remeasure(nodes, sizes);
+    let is_comments =
+        |at: usize| nodes[at].hint == Hint::Comments && !sizes[at].holds(MAIN | TITLE);
+    let comments =
+        visit(nodes, 0..nodes.len(), |at| !is_comments(at)).filter(|&at| is_comments(at));
+    let page = sizes[0]
+        .prose
+        .saturating_sub(comments.map(|at| sizes[at].prose).sum());
+    let mut doubtful: Vec<(usize, Size)> = Vec::new();
+    // Whether a title has been seen, and whether a text has, which comments could be about.
+    let (mut titled, mut posted) = (false, false);
+    let mut at = 1;
+    while let Some(node) = nodes.get(at) {
+        let size = &sizes[at];
+        if node.dropped
+            || matches!(node.kind, Kind::Text | Kind::Pre | Kind::Code)
+                && node.hint != Hint::Folded
+                && node.hint != Hint::Hidden
+        {
+            at = node.end();
+            continue;
+        }
+        // Text counts as prose only in the block around it.
+        let prose = size.prose + if node.kind.is_block() { 0 } else { size.loose };
+        let is_bulk = size.holds(MAIN) || (prose >= PARAGRAPH && prose > page / 2);
+        let in_doubt = doubtful
+            .last()
+            .is_some_and(|&(outer, _)| at < nodes[outer].end());
+        let verdict = match node.hint {
+            // Comments may outweigh the text, but they follow it.
+            Hint::Comments if size.holds(MAIN | TITLE) || (is_bulk && !posted) => Verdict::Keep,
+            Hint::Comments if size.holds(POST | DATE | FIELD) => Verdict::Drop,
+            Hint::Comments => by_content(size),
+            _ if is_bulk => Verdict::Keep,
+            Hint::Doubtful if prose >= (5 * PARAGRAPH).max(page / 4) && size.is_running_text() => {
+                Verdict::Keep
+            }
+            _ => judge(nodes, sizes, at),
+        };
+        if !in_doubt && verdict == Verdict::Keep && node.hint != Hint::Doubtful {
+            titled |= node.kind == Kind::Heading(1);
+            posted |= node.kind.is_block() && size.loose >= PARAGRAPH
+                || (titled && node.kind == Kind::Paragraph && size.loose > 0);
+        }
+        match verdict {
+            Verdict::Drop => nodes[at].dropped = true,
+            Verdict::Doubt if !in_doubt => doubtful.push((at, *size)),
+            _ => {}
+        }
+        at = if nodes[at].dropped {
+            nodes[at].end()
+        } else {
+            at + 1
+        };
+    }
+    for &(at, _) in &doubtful {
+        nodes[at].dropped = true;
+    }
+    doubtful
+}
+
+#[derive(PartialEq)]
+enum Verdict {
+    Keep,
+    /// Keep it only if it stands in the text.
+    Doubt,
+    Drop,
+}
+
+fn judge(nodes: &[Node], sizes: &[Size], at: usize) -> Verdict {
+    let (node, size) = (&nodes[at], &sizes[at]);
+    let drop_if = |unwanted| {
+        if unwanted {
+            Verdict::Drop
+        } else {
+            Verdict::Keep
+        }
+    };
+    match node.hint {
+        // Formulas hide their source.
+        Hint::Hidden | Hint::Folded if size.holds(CODE | MATH) => Verdict::Keep,
+        Hint::Hidden => Verdict::Drop,
+        // A closed tab or accordion holds blocks or sentences, and a hidden label does not.
+        Hint::Folded => {
+            let is_part = match node.kind {
+                Kind::Paragraph => node.attributes().raw("id").is_some(),
+                kind => kind.is_block(),
+            };
+            let has_blocks = children(nodes, at).any(|child| sizes[child].holds(LINES));
+            let is_answer = node.source.contains("region")
+                || node.source.contains("aria-labelledby")
+                || nodes[..at]
+                    .iter()
+                    .rev()
+                    .take(3)
+                    .any(|before| before.kind == Kind::Button);
+            match is_part && (is_answer || has_blocks || size.holds(SENTENCE) || size.text >= SHORT)
+            {
+                true if size.holds(TITLE) => Verdict::Doubt,
+                true => by_content(size),
+                false => Verdict::Drop,
+            }
+        }
+        // The footer of a quotation names its source.
+        Hint::Chrome | Hint::Doubtful if nodes[node.parent()].kind == Kind::Quote => Verdict::Keep,
+        Hint::Chrome => drop_if(!size.holds(CODE | MATH | TITLE)),
+        Hint::Doubtful | Hint::Aside if !node.kind.is_block() && !size.holds(LINES) => {
+            Verdict::Keep
+        }
+        Hint::Doubtful | Hint::Aside => by_content(size),
+        _ => drop_if(node.kind.is_container() && size.holds(PAGER) && is_pager(size)),
+    }
+}
+
+/// Judges a block whose name or hiding suggests that it is no content.
+fn by_content(size: &Size) -> Verdict {
+    if size.holds(CODE | MATH | TITLE) {
+        Verdict::Keep
+    } else if size.linked > size.text / 3 && !(size.holds(INLINE_CODE) && size.holds(SENTENCE)) {
+        Verdict::Drop
+    } else {
+        Verdict::Doubt
+    }
+}
+
+/// Whether a block with a link to the next page holds little else.
+fn is_pager(size: &Size) -> bool {
+    size.text < PARAGRAPH && size.linked > size.text / 4 && !size.holds(SENTENCE | HEADING | CODE)
+}
+
+/// Drops buttons, permalinks, links to source code, and what a highlighter adds to a sample.
+fn drop_controls(nodes: &mut [Node], sizes: &[Size]) {
+    // The outermost code element that was seen last, and its end.
+    let (mut code, mut code_end) = (0, 0);
+    for at in 1..nodes.len() {
+        let (node, size) = (&nodes[at], &sizes[at]);
+        let in_code = at < code_end;
+        let unwanted = match (node.kind, node.hint) {
+            (Kind::Text, _) => continue,
+            (Kind::Pre | Kind::Code, _) if !in_code => {
+                (code, code_end) = (at, node.end());
+                node.hint == Hint::Gutter
+                    && !size.holds(WORDS)
+                    && nodes[node.parent()].kind.is_cell()
+            }
+            (Kind::Link, Hint::Anchor) if in_code => !size.holds(WORDS),
+            (Kind::Link, _) => !in_code && is_sign(nodes, sizes, at),
+            (Kind::Button | Kind::Summary, _) if in_code => true,
+            (Kind::Button, hint) => hint != Hint::Tab && !is_caption(nodes, sizes, at),
+            (_, Hint::Gutter) => !size.holds(WORDS) && (size.text > 0 || node.kind.is_block()),
+            // Highlighters call their tokens `comment` or `tag`, so only what hovers over code goes.
+            (_, Hint::Doubtful) if in_code => {
+                node.source.contains("popup") && size.text < sizes[code].text
+            }
+            (_, Hint::Hidden | Hint::Folded) => in_code && size.text < sizes[code].text,
+            _ => false,
+        };
+        nodes[at].dropped |= unwanted;
+    }
+}
+
+/// Whether a link is a permalink such as `¶`, or the `[source]` beside a declaration.
+fn is_sign(nodes: &[Node], sizes: &[Size], link: usize) -> bool {
+    let (node, length) = (&nodes[link], sizes[link].text);
+    if !(1..=10).contains(&length) {
+        return false;
+    }
+    let mut inside = (link + 1..node.end()).take(8);
+    let Some(text) = inside.find(|&at| nodes[at].kind == Kind::Text && sizes[at].text == length)
+    else {
+        return false;
+    };
+    let parent = &nodes[node.parent()];
+    let in_word =
+        |sign: char| sign.is_alphanumeric() || (sign.is_ascii_punctuation() && sign != '#');
+    match nodes[text].source.trim_ascii() {
+        "[source]" | "[src]" => true,
+        "Source" | "source" => {
+            !matches!(
+                parent.kind,
+                Kind::Paragraph | Kind::Item | Kind::Cell | Kind::Definition | Kind::Heading(_)
+            ) && !sizes[node.parent()].holds(SENTENCE)
+        }
+        text => node.hint == Hint::Anchor && !decode(text).contains(in_word),
+    }
+}
+
+/// Whether a button is the heading or question that unfolds a text, or a word of a sentence.
+fn is_caption(nodes: &[Node], sizes: &[Size], button: usize) -> bool {
+    let (node, text) = (&nodes[button], sizes[button].text);
+    let parent = &sizes[node.parent()];
+    let has = |name| node.attributes().raw(name).is_some();
+    match nodes[node.parent()].kind {
+        Kind::Heading(_) | Kind::Summary | Kind::Term => text == parent.text,
+        Kind::Block | Kind::Span if !parent.holds(SENTENCE) && parent.holds(OWN_TEXT) => false,
+        _ if parent.holds(OWN_TEXT) => true,
+        _ => {
+            let next = nodes[node.end()..]
+                .iter()
+                .take(2)
+                .find(|next| next.kind != Kind::Text);
+            let unfolds =
+                has("aria-expanded") || next.is_some_and(|next| next.hint == Hint::Folded);
+            text >= 24 || (unfolds && !has("aria-haspopup"))
+        }
+    }
+}

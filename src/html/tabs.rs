@@ -1,0 +1,126 @@
+//! Pairs tabs with their panels, so that each label can be written before what it shows.
+
+use std::collections::HashMap;
+
+use super::hint::Hint;
+use super::kind::Kind;
+use super::size::{AWAY, CODE, FIELD, HEADING, LINES, SENTENCE, Size, TAB};
+use super::tree::{Node, children, outward};
+
+/// A tab has at most this much text.
+const LONGEST_LABEL: u32 = 80;
+
+/// Drops the tabs whose panels are found, and marks those as panels. Returns each panel
+/// with its tab, sorted.
+pub(super) fn pair(nodes: &mut [Node], sizes: &[Size]) -> Vec<(usize, usize)> {
+    let mut pairs = Vec::new();
+    for row in 1..nodes.len() {
+        let tabs = tabs(nodes, sizes, row);
+        let Some(&last) = tabs.last() else { continue };
+        for (panel, tab) in matched(nodes, &tabs, &panels(nodes, sizes, last, tabs.len())) {
+            nodes[panel].hint = Hint::Panel;
+            pairs.push((panel, tab));
+        }
+        if pairs.last().is_some_and(|(_, tab)| tabs.contains(tab)) {
+            tabs.iter().for_each(|&tab| nodes[tab].dropped = true);
+        }
+    }
+    pairs.sort_unstable();
+    pairs
+}
+
+/// The tabs that the text of `row` opens with.
+fn tabs(nodes: &[Node], sizes: &[Size], row: usize) -> Vec<usize> {
+    let parent = nodes[row].parent();
+    let is_named =
+        nodes[row].hint == Hint::Tabs || (nodes[parent].hint == Hint::Tabs && row == parent + 1);
+    if !is_named && !sizes[row].holds(TAB) {
+        return Vec::new();
+    }
+    let tab = |child: usize| {
+        let size = &sizes[child];
+        // The tab may stand in a wrapper, such as a list item.
+        let mut inward = (child..nodes[child].end())
+            .take(4)
+            .filter(|&at| sizes[at].text == size.text);
+        let declared = inward.clone().find(|&at| nodes[at].hint == Hint::Tab);
+        let control = inward.find(|&at| matches!(nodes[at].kind, Kind::Button | Kind::Link));
+        let item = (nodes[child].kind == Kind::Item).then_some(child);
+        let guessed = control
+            .or(item)
+            .filter(|_| is_named && !size.holds(AWAY | SENTENCE));
+        let is_label = size.text <= LONGEST_LABEL && !size.holds(HEADING | CODE | FIELD);
+        declared
+            .or(guessed)
+            .filter(|&tab| is_label && !nodes[tab].dropped)
+    };
+    let tabs: Vec<_> = children(nodes, row)
+        .filter(|&at| sizes[at].text > 0)
+        .map_while(tab)
+        .collect();
+    // A lone label stands before its panel already.
+    if tabs.len() > 1 { tabs } else { Vec::new() }
+}
+
+/// The elements that follow the last of `count` tabs and may be their panels.
+fn panels(nodes: &[Node], sizes: &[Size], last: usize, count: usize) -> Vec<usize> {
+    let is_panel = |&at: &usize| nodes[at].hint == Hint::Panel;
+    let siblings = |first: usize, parent: usize| -> Vec<usize> {
+        let within = |at: usize| (at < nodes[parent].end()).then_some(at);
+        let all = std::iter::successors(within(first), |&at| within(nodes[at].end()));
+        let may_be_panel =
+            |at: &usize| is_panel(at) || (sizes[*at].text > 0 && sizes[*at].holds(LINES));
+        // The limit keeps the search linear, and leaves room for scripts between the panels.
+        all.take(4 * count + 4).filter(may_be_panel).collect()
+    };
+    let mut after = outward(nodes, last)
+        .take(6)
+        .map(|at| siblings(nodes[at].end(), nodes[at].parent()));
+    let mut found = after.find(|found| !found.is_empty()).unwrap_or_default();
+    // The panels may share a wrapper.
+    for _ in 0..3 {
+        let Some(&first) = found.first().filter(|first| !is_panel(first)) else {
+            break;
+        };
+        let inside = siblings(first + 1, first);
+        if found.len() == 1 || inside.first().is_some_and(is_panel) {
+            found = inside;
+        }
+    }
+    if found.first().is_some_and(is_panel) {
+        found = found.into_iter().take_while(is_panel).collect();
+    }
+    found
+}
+
+/// Each panel with its tab: by the ids that join them, else by their order.
+fn matched(nodes: &[Node], tabs: &[usize], panels: &[usize]) -> Vec<(usize, usize)> {
+    let value = |at: usize, name: &str| nodes[at].attributes().raw(name);
+    let by_id: HashMap<_, _> = tabs
+        .iter()
+        .flat_map(|&tab| {
+            ["id", "aria-controls", "href"]
+                .map(|name| Some((value(tab, name)?.trim_start_matches('#'), tab)))
+        })
+        .flatten()
+        .collect();
+    let joined = panels.iter().map(|&panel| {
+        let mut ids = ["aria-labelledby", "id"]
+            .into_iter()
+            .filter_map(|name| value(panel, name));
+        Some((panel, *ids.find_map(|id| by_id.get(id))?))
+    });
+    let selected = tabs
+        .iter()
+        .find(|&&tab| value(tab, "aria-selected") == Some("true"));
+    match (joined.collect::<Option<Vec<_>>>(), panels, selected) {
+        // Some pages give every tab the same id.
+        (Some(joined), ..) if joined.windows(2).all(|two| two[0].1 != two[1].1) => joined,
+        _ if panels.len() == tabs.len() => {
+            panels.iter().copied().zip(tabs.iter().copied()).collect()
+        }
+        // A script draws the other panels.
+        (_, &[panel], Some(&tab)) if nodes[panel].hint == Hint::Panel => vec![(panel, tab)],
+        _ => Vec::new(),
+    }
+}
