@@ -18,7 +18,12 @@ pub struct File<'a> {
 impl<'a> File<'a> {
     pub fn new(uri: &'a str, doc: &'a LlmsTxt, config: &'a Config) -> Self {
         let lines = LineIndex::new(doc.source(), Encoding::Utf16);
-        File { uri, doc, config, lines }
+        File {
+            uri,
+            doc,
+            config,
+            lines,
+        }
     }
 
     pub fn diagnostics(&self) -> Vec<lsp::Diagnostic> {
@@ -29,7 +34,8 @@ impl<'a> File<'a> {
     /// The fixes of the findings that touch `range`. `only` lists the kinds of action that the
     /// editor wants, or is null for all.
     pub fn fixes(&self, range: lsp::Range, only: &Value) -> Vec<Value> {
-        let wants_fixes = |kinds: &Vec<Value>| kinds.iter().any(|kind| kind == "quickfix" || kind == "");
+        let wants_fixes =
+            |kinds: &Vec<Value>| kinds.iter().any(|kind| kind == "quickfix" || kind == "");
         if !only.as_array().is_none_or(wants_fixes) || self.is_named_full_text() {
             return Vec::new();
         }
@@ -89,15 +95,24 @@ impl<'a> File<'a> {
     /// Where `url` leads. A relative one leads to a file, and this file's folder is taken for the
     /// root of the site.
     fn target(&self, url: &str) -> Option<String> {
-        let url = if url.starts_with("//") { &format!("https:{url}") } else { url };
+        let url = if url.starts_with("//") {
+            &format!("https:{url}")
+        } else {
+            url
+        };
         match Url::parse(url) {
             Err(UrlError::Relative) if !url.starts_with('#') => {}
             absolute => return absolute.ok().map(String::from),
         }
         // `Url` knows only http(s), so the path is resolved under a host that is then dropped.
-        let path = self.uri.find("://").and_then(|at| Some(at + 3 + self.uri[at + 3..].find('/')?))?;
+        let path = self
+            .uri
+            .find("://")
+            .and_then(|at| Some(at + 3 + self.uri[at + 3..].find('/')?))?;
         let file = Url::parse(&format!("http://localhost{}", &self.uri[path..])).ok()?;
-        let target = file.join(&format!("./{}", url.trim_start_matches('/'))).ok()?;
+        let target = file
+            .join(&format!("./{}", url.trim_start_matches('/')))
+            .ok()?;
         Some([&self.uri[..path], target.path()].concat())
     }
 

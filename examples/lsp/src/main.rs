@@ -36,7 +36,9 @@ fn main() -> Result<ExitCode> {
     let mut server = Server::default();
     for problem in server.configure(&params["initializationOptions"]) {
         let message = json!({"type": lsp_types::MessageType::WARNING, "message": problem});
-        connection.sender.send(Notification::new("window/showMessage".into(), message).into())?;
+        connection
+            .sender
+            .send(Notification::new("window/showMessage".into(), message).into())?;
     }
     for message in &connection.receiver {
         match message {
@@ -45,7 +47,9 @@ fn main() -> Result<ExitCode> {
             Message::Notification(notification) if !server.is_shut_down => {
                 if let Some(found) = server.update(notification) {
                     let method = "textDocument/publishDiagnostics".into();
-                    connection.sender.send(Notification::new(method, found).into())?;
+                    connection
+                        .sender
+                        .send(Notification::new(method, found).into())?;
                 }
             }
             _ => {}
@@ -80,7 +84,9 @@ impl Server {
             Ok(())
         };
         let errors = changes.filter_map(|(code, severity)| apply(code, severity).err());
-        errors.map(|error| format!("llms-txt options: {error}")).collect()
+        errors
+            .map(|error| format!("llms-txt options: {error}"))
+            .collect()
     }
 
     /// Follows the editor's buffers, and gives the diagnostics of the one that changed.
@@ -88,7 +94,9 @@ impl Server {
         let uri = params["textDocument"]["uri"].as_str()?;
         let text = match method.as_str() {
             "textDocument/didOpen" => params["textDocument"]["text"].as_str(),
-            "textDocument/didChange" => params["contentChanges"].as_array()?.last()?["text"].as_str(),
+            "textDocument/didChange" => {
+                params["contentChanges"].as_array()?.last()?["text"].as_str()
+            }
             "textDocument/didClose" => None,
             _ => return None,
         };
@@ -103,9 +111,14 @@ impl Server {
     }
 
     fn answer(&mut self, Request { id, method, params }: Request) -> Response {
-        let file = params["textDocument"]["uri"].as_str().and_then(|uri| self.file(uri));
+        let file = params["textDocument"]["uri"]
+            .as_str()
+            .and_then(|uri| self.file(uri));
         let result = match method.as_str() {
-            _ if self.is_shut_down => Err((ErrorCode::InvalidRequest, "the server has been shut down".into())),
+            _ if self.is_shut_down => Err((
+                ErrorCode::InvalidRequest,
+                "the server has been shut down".into(),
+            )),
             "shutdown" => Ok(Value::Null),
             "textDocument/codeAction" => from_value(params["range"].clone())
                 .map(|range| json!(file.map(|file| file.fixes(range, &params["context"]["only"]))))
@@ -113,7 +126,10 @@ impl Server {
             "textDocument/formatting" => Ok(json!(file.map(|file| file.format()))),
             "textDocument/documentSymbol" => Ok(json!(file.map(|file| file.outline()))),
             "textDocument/documentLink" => Ok(json!(file.map(|file| file.links()))),
-            _ => Err((ErrorCode::MethodNotFound, format!("{method} is not supported"))),
+            _ => Err((
+                ErrorCode::MethodNotFound,
+                format!("{method} is not supported"),
+            )),
         };
         self.is_shut_down |= method == "shutdown";
         match result {

@@ -17,11 +17,18 @@ struct Editor {
 impl Editor {
     fn start(options: Value) -> Editor {
         let mut command = Command::new(env!("CARGO_BIN_EXE_llms-txt-lsp"));
-        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap());
         let mut editor = Editor { server, replies };
         let params = json!({"capabilities": {}, "initializationOptions": options});
-        assert_eq!(editor.ask("initialize", params)["capabilities"]["codeActionProvider"], true);
+        assert_eq!(
+            editor.ask("initialize", params)["capabilities"]["codeActionProvider"],
+            true
+        );
         editor.send(Notification::new("initialized".into(), json!({})));
         editor
     }
@@ -141,7 +148,11 @@ fn requests_after_shutdown_are_refused() {
     let mut editor = Editor::start(Value::Null);
     editor.ask("shutdown", json!({}));
     for method in ["textDocument/documentSymbol", "shutdown"] {
-        editor.send(Request::new(2.into(), method.into(), json!({"textDocument": {"uri": URI}})));
+        editor.send(Request::new(
+            2.into(),
+            method.into(),
+            json!({"textDocument": {"uri": URI}}),
+        ));
         assert_eq!(editor.receive("error")["code"], -32600);
     }
     assert_eq!(editor.exit(), Some(0));
@@ -151,8 +162,12 @@ fn requests_after_shutdown_are_refused() {
 fn code_actions_are_only_of_the_kinds_asked_for() {
     let mut editor = Editor::start(Value::Null);
     editor.open(TEXT);
-    for (only, count) in [(json!(["source.organizeImports"]), 0), (json!(["refactor", "quickfix"]), 1)] {
-        let params = json!({"range": range(4, 45, 45), "context": {"diagnostics": [], "only": only}});
+    for (only, count) in [
+        (json!(["source.organizeImports"]), 0),
+        (json!(["refactor", "quickfix"]), 1),
+    ] {
+        let params =
+            json!({"range": range(4, 45, 45), "context": {"diagnostics": [], "only": only}});
         let actions = editor.ask("textDocument/codeAction", params);
         assert_eq!(actions.as_array().unwrap().len(), count);
     }
@@ -164,19 +179,35 @@ fn relative_links_open_files() {
     let mut editor = Editor::start(Value::Null);
     editor.open("# T\n- [A](<a b.md#x>)\n- [B](../b.md)\n- [C](/docs/c.md)\n- [D](#d)\n- [E](javascript:e)\n- [F](//example.com/[f])");
     let links = editor.ask("textDocument/documentLink", json!({}));
-    let targets: Vec<_> = links.as_array().unwrap().iter().map(|link| link["target"].as_str().unwrap()).collect();
+    let targets: Vec<_> = links
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|link| link["target"].as_str().unwrap())
+        .collect();
     assert_eq!(
         targets,
-        ["file:///site/[lang]/a%20b.md", "file:///site/b.md", "file:///site/[lang]/docs/c.md", "https://example.com/[f]"]
+        [
+            "file:///site/[lang]/a%20b.md",
+            "file:///site/b.md",
+            "file:///site/[lang]/docs/c.md",
+            "https://example.com/[f]"
+        ]
     );
     editor.exit();
 }
 
 #[test]
 fn initialization_options_silence_and_regrade_rules() {
-    let options = json!({"ignore": ["notes-separator", "typo"], "severity": {"insecure-url": "error"}});
+    let options =
+        json!({"ignore": ["notes-separator", "typo"], "severity": {"insecure-url": "error"}});
     let mut editor = Editor::start(options);
-    assert!(editor.receive("params")["message"].as_str().unwrap().contains("\"typo\""));
+    assert!(
+        editor.receive("params")["message"]
+            .as_str()
+            .unwrap()
+            .contains("\"typo\"")
+    );
     let found = editor.open(&TEXT.replace("https:", "http:"));
     assert_eq!(
         (&found[0]["code"], &found[0]["severity"], &found[1]),
@@ -188,10 +219,17 @@ fn initialization_options_silence_and_regrade_rules() {
 #[test]
 fn full_text_is_neither_formatted_nor_fixed() {
     let mut editor = Editor::start(Value::Null);
-    let page = |name: &str| format!("# {name}\nSource: https://example.com/{name}\n\nTie the line to the spar, and pull it tight.\n\n");
+    let page = |name: &str| {
+        format!(
+            "# {name}\nSource: https://example.com/{name}\n\nTie the line to the spar, and pull it tight.\n\n"
+        )
+    };
     editor.open(&["Knots", "Sails", "Reels"].map(page).concat());
     assert_eq!(editor.ask("textDocument/formatting", json!({})), json!([]));
     let all = json!({"start": {"line": 0, "character": 0}, "end": {"line": 99, "character": 0}});
-    assert_eq!(editor.ask("textDocument/codeAction", json!({"range": all})), json!([]));
+    assert_eq!(
+        editor.ask("textDocument/codeAction", json!({"range": all})),
+        json!([])
+    );
     editor.exit();
 }
