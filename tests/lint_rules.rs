@@ -124,6 +124,8 @@ fn slips_of_generators_are_noted() {
         ("[A](https://example.com/a): null", "placeholder-notes"),
         ("[null](https://example.com/a): Returns null", ""),
         ("[Tie a ](https://example.com/a): A", "truncated-name"),
+        ("[Knots ](https://example.com/knots): A", ""),
+        ("[Install ](https://example.com/cli): A", "truncated-name"),
         ("[ Padded ](https://example.com/a): A", ""),
     ] {
         assert_eq!(codes(&format!("- {entry}")), expected, "{entry}");

@@ -99,7 +99,7 @@ rules! {
         "- [Knots](/knots.md)" => "- [Knots](/knots.md): For bridles";
     PlaceholderNotes "placeholder-notes" Info "An entry's notes are a program's word for a missing value",
         "- [Knots](/knots.md): undefined" => "- [Knots](/knots.md): For bridles";
-    TruncatedName "truncated-name" Info "An entry's name ends in a space, as if it was cut short",
+    TruncatedName "truncated-name" Info "An entry's name ends in a space and seems to be cut short",
         "- [Tie a ](/knots.md)" => "- [Tie a `bowline`](/knots.md)";
     DoubleSlash "double-slash" Info "The path of an entry's URL has two slashes in a row",
         "- [Knots](https://example.com//knots.md)" => "- [Knots](https://example.com/knots.md)";

@@ -95,7 +95,10 @@ fn linked(doc: &LlmsTxt, entry: FileEntry<'_>, found: &mut Findings<'_>) {
     if name.is_empty() {
         let message = "the link has no text; name the page between `[` and `]`";
         found.add(Code::MissingName, link.clone(), message);
-    } else if byte_at(source.as_bytes(), name.end) == b' ' && name.start == link.start + 1 {
+    } else if byte_at(source.as_bytes(), name.end) == b' '
+        && name.start == link.start + 1
+        && seems_cut_short(entry)
+    {
         let message = "the name ends in a space, so it may have been cut short; compare it with the page's title";
         found.add(Code::TruncatedName, name, message);
     }
@@ -114,6 +117,30 @@ fn linked(doc: &LlmsTxt, entry: FileEntry<'_>, found: &mut Findings<'_>) {
             });
         }
     }
+}
+
+/// Whether the name of `entry`, which ends in a space, lacks its end. Many whole titles have a stray
+/// space, so its last word must lead on to another, or it must be short and unlike its URL.
+fn seems_cut_short(entry: FileEntry<'_>) -> bool {
+    const LEAD_ON: &str = "a an the and or of to for with in on from by using";
+    let name = entry.name().to_lowercase();
+    let word = name
+        .rsplit(|c: char| !c.is_alphanumeric())
+        .next()
+        .unwrap_or_default();
+    // Only the end of the URL is searched, since many reference links can share a long one.
+    let url = entry
+        .url()
+        .as_bytes()
+        .rchunks(200)
+        .next()
+        .unwrap_or_default();
+    let is_in_url = || {
+        url.windows(word.len())
+            .any(|it| it.eq_ignore_ascii_case(word.as_bytes()))
+    };
+    LEAD_ON.split(' ').any(|it| it == word)
+        || (!word.is_empty() && name.split(' ').count() <= 2 && !is_in_url())
 }
 
 /// Puts the URL of a reference link after its name. The definition stays, as prose may use it too.

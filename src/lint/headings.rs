@@ -59,7 +59,7 @@ fn named_section(
     if !heading.is_underlined() {
         syntax(doc, heading, found);
     }
-    if heading.level == 1 {
+    if heading.level == 1 && !heading.is_underlined() {
         let fix = || Fix::new("Make it an H2", span.start..span.start, "#");
         let message = "this is a second H1; start a section with `##`";
         found
@@ -144,10 +144,10 @@ fn underlined_sections(doc: &LlmsTxt, found: &mut Findings<'_>) {
                 let fix = Fix::new(
                     "Start each section with `##`",
                     first.span.clone(),
-                    regular(doc, &first),
+                    regular(doc, &first, 2),
                 );
                 underlined.fold(fix, |fix, next| {
-                    fix.and(next.span.clone(), regular(doc, &next))
+                    fix.and(next.span.clone(), regular(doc, &next, 2))
                 })
             });
     }
@@ -168,14 +168,20 @@ fn syntax(doc: &LlmsTxt, heading: &Heading<'_>, found: &mut Findings<'_>) {
         }
         _ => "most tools do not read an underlined title; write `# Name`",
     };
-    let fix = || Fix::new("Rewrite the heading", span.clone(), regular(doc, heading));
+    let fix = || {
+        Fix::new(
+            "Rewrite the heading",
+            span.clone(),
+            regular(doc, heading, heading.level),
+        )
+    };
     found
         .add(Code::HeadingSyntax, span.clone(), message)
         .fix(true, fix);
 }
 
-fn regular(doc: &LlmsTxt, heading: &Heading<'_>) -> String {
+fn regular(doc: &LlmsTxt, heading: &Heading<'_>, level: u8) -> String {
     let mut text = String::new();
-    form::push_heading(&mut text, doc.source(), heading, heading.level);
+    form::push_heading(&mut text, doc.source(), heading, level);
     text
 }
