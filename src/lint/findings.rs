@@ -42,8 +42,8 @@ pub(super) struct Findings<'a> {
     pub(super) places: Vec<(u32, Code)>,
 }
 
-/// A finding that was just added. It holds nothing if that finding was not kept.
-pub(super) struct Added<'f, 'a>(Option<&'f mut Findings<'a>>);
+/// A finding that was just added, by its position. It holds nothing if the finding was not kept.
+pub(super) struct Added<'f, 'a>(Option<(&'f mut Findings<'a>, usize)>);
 
 impl<'a> Findings<'a> {
     pub(super) fn new(doc: &'a LlmsTxt, purpose: Purpose) -> Self {
@@ -51,7 +51,7 @@ impl<'a> Findings<'a> {
             doc,
             purpose,
             ignored: Ignored::read(doc),
-            kept: Vec::with_capacity(16 + doc.entries().len().min(MAX_FINDINGS_PER_RULE)),
+            kept: Vec::with_capacity(16 + doc.entries().len().min(MAX_FINDINGS_PER_RULE) / 2),
             counts: [0; Code::ALL.len()],
             past_limit: Vec::new(),
             fixes: None,
@@ -81,8 +81,16 @@ impl<'a> Findings<'a> {
         let count = &mut self.counts[finding.code() as usize];
         *count += 1;
         if *count <= MAX_FINDINGS_PER_RULE {
-            self.kept.push(finding);
-            return Added(Some(self));
+            // The few findings of one line are put in order here, which makes the final sort a merge.
+            let later = self
+                .kept
+                .iter()
+                .rev()
+                .take(3)
+                .take_while(|it| it.span().start > finding.span().start);
+            let at = self.kept.len() - later.count();
+            self.kept.insert(at, finding);
+            return Added(Some((self, at)));
         }
         if *count == MAX_FINDINGS_PER_RULE + 1 {
             self.past_limit.push(finding);
@@ -110,10 +118,8 @@ impl Added<'_, '_> {
     /// Proposes a fix for the finding. `make` runs only when the fixes are needed. It need not
     /// foresee what its edits do to the text around them, since every fix is tried before use.
     pub(super) fn fix(self, is_safe: bool, make: impl FnOnce() -> Fix) {
-        let Some(found) = self.0 else { return };
-        let Some(finding) = found.kept.last_mut() else {
-            return;
-        };
+        let Some((found, at)) = self.0 else { return };
+        let finding = &mut found.kept[at];
         match found.purpose {
             Purpose::Report => {
                 let fixes =

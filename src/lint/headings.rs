@@ -1,9 +1,10 @@
 //! Rules about headings and sections.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::findings::Findings;
-use super::seen::Seen;
+
 use super::{Code, Fix};
 use crate::document::Heading;
 use crate::markdown::block::Blocks;
@@ -27,13 +28,13 @@ pub(super) fn check(doc: &LlmsTxt, found: &mut Findings<'_>) {
         }
     }
     underlined_sections(doc, found);
-    let mut names = Seen::new(doc.all_sections().len());
+    let mut names = HashSet::with_capacity(doc.all_sections().len().min(1 << 16));
     for section in doc.all_sections() {
         let Some(heading) = section.header() else {
             outside_section(doc, section, found);
             continue;
         };
-        if !names.insert(heading.name.into()) {
+        if !names.insert(heading.name) {
             let message = "an earlier section has this name, and some tools keep only one; merge or rename them";
             found.add(Code::DuplicateSection, heading.span.clone(), message);
         }

@@ -83,7 +83,7 @@ pub(super) fn check_prose(doc: &LlmsTxt, found: &mut Findings<'_>) {
     }
     let bytes = doc.body().as_bytes();
     let (mut start, mut is_suspect) = (doc.body_span().start, false);
-    let (mut scanned, mut links) = (start, Vec::new());
+    let (mut scanned, mut entries) = (start, Vec::new());
     for entry in doc.entries() {
         let span = entry.span();
         is_suspect = is_suspect
@@ -93,16 +93,20 @@ pub(super) fn check_prose(doc: &LlmsTxt, found: &mut Findings<'_>) {
             .is_some_and(|&byte| is_line_end(byte))
         {
             if is_suspect {
-                check_stretch(doc, start..span.start, &links, found);
+                check_stretch(doc, start..span.start, &entries, found);
             }
             (start, is_suspect) = (span.start, false);
-            links.clear();
+            entries.clear();
         }
-        links.push(entry.link_span());
-        (scanned, is_suspect) = (span.end, is_suspect || !entry.is_plain());
+        if !entry.is_plain() {
+            check_inlines(doc, span.start..entry.link_span().start, found);
+            check_inlines(doc, entry.link_span().end..span.end, found);
+        }
+        scanned = span.end;
+        entries.push(span);
     }
     if is_suspect || may_have_faults(bytes, scanned) {
-        check_stretch(doc, start..bytes.len(), &links, found);
+        check_stretch(doc, start..bytes.len(), &entries, found);
     }
 }
 
@@ -119,15 +123,15 @@ fn may_have_faults(bytes: &[u8], mut from: usize) -> bool {
     }
 }
 
-/// Checks the blocks of `stretch`, apart from the `entry_links` in it.
+/// Checks the blocks of `stretch`, apart from the spans of the `entries` in it.
 fn check_stretch(
     doc: &LlmsTxt,
     stretch: Range<usize>,
-    entry_links: &[Range<usize>],
+    entries: &[Range<usize>],
     found: &mut Findings<'_>,
 ) {
     let text = doc.source();
-    let mut entry_links = entry_links.iter().peekable();
+    let mut entries = entries.iter().peekable();
     let mut from = stretch.start;
     for block in Blocks::index(&text[..stretch.end], stretch.start, doc.margin()) {
         if block.kind == Kind::Unclosed {
@@ -142,9 +146,9 @@ fn check_stretch(
             found.add(Code::UnclosedBlock, block.content..block.end, message);
         } else if block.has_inlines() {
             from = from.max(block.content);
-            while let Some(link) = entry_links.next_if(|link| link.start < block.end) {
-                check_inlines(doc, from.min(link.start)..link.start, found);
-                from = link.end;
+            while let Some(entry) = entries.next_if(|entry| entry.start < block.end) {
+                check_inlines(doc, from.min(entry.start)..entry.start, found);
+                from = entry.end;
             }
             let is_sound = check_inlines(doc, from.min(block.end)..block.end, found);
             if is_sound

@@ -35,7 +35,7 @@ pub(crate) mod fix;
 mod headings;
 pub(crate) mod ignore;
 mod links;
-mod seen;
+
 mod trial;
 mod urls;
 

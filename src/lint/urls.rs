@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use std::ops::Range;
 
 use super::findings::Findings;
-use super::seen::Seen;
+
 use super::{Code, Fix};
 use crate::markdown::scan::{find, starts_with_ignore_case};
 use crate::{FileEntry, LlmsTxt, Url, UrlError, escape};
@@ -18,7 +18,7 @@ pub(super) struct EntryUrls<'a> {
     location: Option<&'a Url>,
     /// The last `https://host/` that was in normal form and had no finding. Most entries share it.
     origin: Option<&'a str>,
-    seen: Seen<'a>,
+    seen: HashSet<Cow<'a, str>>,
     /// Where the URLs start that reference links have used, so that each is read only once.
     definitions: HashSet<usize>,
 }
@@ -29,7 +29,7 @@ impl<'a> EntryUrls<'a> {
             source: doc.source(),
             location,
             origin: None,
-            seen: Seen::new(doc.entries().len()),
+            seen: HashSet::with_capacity(doc.entries().len().min(1 << 20)),
             definitions: HashSet::new(),
         }
     }

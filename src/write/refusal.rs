@@ -29,11 +29,14 @@ impl NotAnIndex {
         let is_comment = |section: Section<'_>| {
             section.header().is_some_and(|it| it.level == 1) && section.prose().next().is_some()
         };
+        // This saves a scan of most indexes. Full text has prose for at least half its length.
+        let is_mostly_entries =
+            || doc.entries().map(|it| it.span().len()).sum::<usize>() > source.len() / 4 * 3;
         let description = if let Some(foreign) = doc.foreign() {
             foreign.description()
         } else if source.starts_with("#!/") {
             "a script"
-        } else if full::is_full_text(source) {
+        } else if !is_mostly_entries() && full::is_full_text(source) {
             "full text, made of whole pages"
         } else if doc.entries().len() > 0 || doc.summary().is_some() {
             return None;
