@@ -147,8 +147,9 @@ impl<'a> Writer<'a> {
             Gap::irregular(source, entry).filter(|gap| !gap.is_in_sentence && !entry.is_reference())
         {
             // Only a link or a tag that is still open before the gap can be completed by it.
+            let before = &source[from..gap.span.start];
             self.is_doubtful |=
-                !entry.is_plain() && source[from..gap.span.start].matches(['(', '<']).count() > 1;
+                !entry.is_plain() && (before.matches("](").count() > 1 || before.contains('<'));
             self.out.push_str(&source[from..gap.span.start]);
             self.out.push_str(&gap.regular());
             from = gap.span.end;
