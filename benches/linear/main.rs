@@ -7,6 +7,8 @@ use std::time::Instant;
 
 mod documents;
 #[cfg(feature = "fetch")]
+mod full;
+#[cfg(feature = "fetch")]
 mod html;
 #[path = "../support/memory.rs"]
 mod memory;
@@ -22,6 +24,8 @@ fn main() {
         "entry point", "shape", "MB/s", "10x time", "peak/input"
     );
     documents::run();
+    #[cfg(feature = "fetch")]
+    full::run();
     #[cfg(feature = "fetch")]
     html::run();
     #[cfg(feature = "fetch")]

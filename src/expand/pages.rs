@@ -65,7 +65,7 @@ impl Paging {
         let documents = if loader.splits_pages {
             let full = split(source);
             let (title, details) = full.title_and_details();
-            context.heading = Some((title.map(str::to_owned), None));
+            context.heading = Some((title.map(String::from), None));
             context.details = own_text(
                 clean::page(clean::normalize(details.into())),
                 &index,

@@ -124,6 +124,13 @@ impl Context {
     }
 }
 
+/// `document` with only some of its `text`. Its notes describe the whole, so they are left out.
+fn part_of(document: &Document, text: String) -> Document {
+    let mut part = document.with_text(text);
+    part.listing.notes = None;
+    part
+}
+
 struct Chooser<'a> {
     context: &'a Context,
     /// What an answer starts from.
@@ -158,7 +165,7 @@ impl Chooser<'_> {
 
     /// The bytes around the passages of a document.
     fn frame(&self, source: usize) -> usize {
-        let document = &self.sources[source].1.with_text(excerpt::GAP.to_owned());
+        let document = &part_of(self.sources[source].1, excerpt::GAP.to_owned());
         let (context, format) = (&self.empty, self.format);
         length(&Alone {
             context,
@@ -185,7 +192,7 @@ impl Chooser<'_> {
             if let Some(section) = answer.sections.last_mut() {
                 section
                     .documents
-                    .push(document.with_text(excerpt(&self.passages, of_page)));
+                    .push(part_of(document, excerpt(&self.passages, of_page)));
             }
         }
         let size = length(&answer.display(self.format));

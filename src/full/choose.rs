@@ -1,10 +1,11 @@
 //! Decides a file's layout, once, from all of its markers.
 
 use super::layout::{
-    ANY_H1, ANY_H2, DESCRIBED_H1, Evidence, LAYOUTS, RULED_H1, RULED_H2, RULED_H2_NOTICE, WRITTEN,
+    ANY_H1, ANY_H2, DESCRIBED_H1, Evidence, LAYOUTS, RULED_H1, RULED_H2, RULED_H2_NOTICE, WRAPPED,
+    WRITTEN,
 };
 use super::scan::Spot;
-use super::{counted, headings, lines};
+use super::{counted, headings, lines, marker};
 
 /// A later layout must fit this much better than an earlier one.
 const MARGIN: f64 = 1.3;
@@ -46,6 +47,7 @@ pub(super) fn choose(text: &str, spots: &[Spot]) -> Option<(usize, Vec<Start>)> 
     let fit = |layout| {
         let places = match layout {
             RULED_H2 => ruled_h2s(text, spots, h1s.len()),
+            WRAPPED => outermost(text, places(layout)),
             _ => places(layout),
         };
         let trust = trust(text, layout, &places, &h1s);
@@ -105,7 +107,7 @@ fn trust(text: &str, layout: usize, places: &[usize], h1s: &[usize]) -> f64 {
     match (layout, LAYOUTS[layout].evidence) {
         (WRITTEN, _) if h1s_before <= 1 && counted::marker(text, first).is_some() => 10.0,
         (_, Evidence::Heading) if h1s.len() < 2 => 0.0,
-        (DESCRIBED_H1, _) if header.contains("<SYSTEM>") && count > 1 => 2.0,
+        (DESCRIBED_H1, _) if header.contains("<SYSTEM>") && count > 1 => 3.0,
         (DESCRIBED_H1, _) => 0.0,
         (RULED_H1, _) if count > 1 && count * 2 >= h1s.len() => 1.6,
         (RULED_H1, _) => 0.0,
@@ -120,6 +122,22 @@ fn trust(text: &str, layout: usize, places: &[usize], h1s: &[usize]) -> f64 {
         _ if opens_file => 1.0,
         _ => 0.0,
     }
+}
+
+/// Those of the start tags at `places` that have the first one's name and stand inside no other.
+/// There are none if the first is never closed.
+fn outermost(text: &str, mut places: Vec<usize>) -> Vec<usize> {
+    let name = |at| marker::read(text, at, &LAYOUTS[WRAPPED].steps[..1])?.element;
+    let Some((mut last, first_name)) = places.first().map(|&at| (at, name(at))) else {
+        return places;
+    };
+    let (first, end_tag) = (last, format!("</{}>", first_name.unwrap_or_default()));
+    let is_closed = text[first..].contains(&end_tag);
+    places.retain(|&at| {
+        let mut follows_end = || text[std::mem::replace(&mut last, at)..at].contains(&end_tag);
+        is_closed && name(at) == first_name && (at == first || follows_end())
+    });
+    places
 }
 
 /// The pages of docusaurus-plugin-llms: an H2 each, with a rule between them. A page may put rules

@@ -72,6 +72,13 @@ struct Reading {
     parent: u8,
 }
 
+impl Reading {
+    /// The cost of the fences that are left open if the page ends here.
+    fn cost_of_ending(&self) -> u64 {
+        UNCLOSED * (u64::from(self.open.is_some()) + u64::from(self.is_nested))
+    }
+}
+
 /// For each reading at a marker: its parent, and whether the marker is outside code.
 type Trace = [(u8, bool); READINGS];
 
@@ -113,7 +120,7 @@ impl Readings {
                     return add(None, false, 0);
                 }
                 add(reading.open, reading.is_nested, weight as u64);
-                add(None, false, UNCLOSED);
+                add(None, false, reading.cost_of_ending());
             });
         }
         let mut trace = Trace::default();
@@ -155,7 +162,7 @@ impl Readings {
 
     /// For each marker, from the last to the first, whether it is outside code.
     pub(super) fn finish(self) -> impl Iterator<Item = bool> {
-        let total = |it: &&Reading| it.cost + it.open.map_or(0, |_| UNCLOSED);
+        let total = |it: &&Reading| it.cost + it.cost_of_ending();
         let mut index = self
             .current
             .iter()

@@ -22,7 +22,7 @@ pub(super) fn read_key(text: &str) -> Option<(Option<Key>, usize)> {
                 letters[count] = byte.to_ascii_lowercase();
                 count += 1;
             }
-            b'_' | b'-' | b' ' | b'*' | b'.' => {}
+            b'_' | b'-' | b' ' | b'*' | b'.' | b'"' | b'\'' | b'$' | b'@' => {}
             b':' if count > 0 && byte_at(bytes, at + 1) != b'/' => {
                 let value = skip(bytes, at + 1, |byte| byte == b'*');
                 return Some((key(&letters[..count]), value));

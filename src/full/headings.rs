@@ -25,6 +25,11 @@ pub(super) fn starts(
                 .iter()
                 .copied(),
         );
+        // Nor is there one between the name of the first section and its first page.
+        let has_section = h1s.len() > 2 && is_section(text, h1s, 1);
+        places.extend(has_section.then(|| h1s[2]));
+        places.sort_unstable();
+        places.dedup();
     }
     let has_header = is_header(text, &places);
     let names_sections = (0..places.len().min(2)).any(|index| is_section(text, &places, index));
@@ -77,6 +82,10 @@ fn is_header(text: &str, places: &[usize]) -> bool {
         return false;
     }
     let (first, second) = (part(text, places, 0), part(text, places, 1));
+    let is_doubled = |index| part(text, places, index).title == part(text, places, index + 1).title;
+    if places.len() > 3 && is_doubled(0) && is_doubled(2) {
+        return false;
+    }
     let title = first.title.to_lowercase();
     let names_file = [
         "llms",

@@ -44,6 +44,8 @@ pub(super) enum Step {
     Fields(Needs),
     /// YAML between two rules that are at least this long.
     FrontMatter(usize, Needs),
+    /// `meta: {`, and a JSON object with a field on each line.
+    Meta,
     /// The start tag of one of the [`ELEMENTS`]. Its attributes are fields.
     Element,
     /// These steps, or nothing.
@@ -106,7 +108,7 @@ pub(super) fn key(name: &[u8]) -> Option<Key> {
 pub(super) const ELEMENTS: [&str; 4] = ["doc", "page", "document", "file"];
 
 /// The first two letters of a marker that starts with a field. Other markers start with `#`, `<`,
-/// `--` or `==`. The scan stops only at such lines.
+/// `--`, `==` or `***`. The scan stops only at such lines.
 pub(super) const FIELD_OPENINGS: [[u8; 2]; 4] = [*b"so", *b"ur", *b"ti", *b"fi"];
 
 /// The sentence by which docusaurus-plugin-llms announces the layout [`RULED_H2`].
@@ -123,6 +125,7 @@ const fn layout(evidence: Evidence, steps: &'static [Step]) -> Layout {
 
 /// The positions in [`LAYOUTS`] of those that other code names.
 pub(super) const WRITTEN: usize = 0;
+pub(super) const WRAPPED: usize = 1;
 pub(super) const DESCRIBED_H1: usize = LAYOUTS.len() - 5;
 pub(super) const RULED_H1: usize = LAYOUTS.len() - 4;
 pub(super) const ANY_H1: usize = LAYOUTS.len() - 3;
@@ -132,7 +135,7 @@ pub(super) const ANY_H2: usize = LAYOUTS.len() - 1;
 
 /// Of two layouts that fit a file about equally well, the earlier one is taken.
 #[rustfmt::skip]
-pub(super) const LAYOUTS: [Layout; 25] = {
+pub(super) const LAYOUTS: [Layout; 29] = {
     use Evidence::{Fair, Strong};
     [
         // Mintlify, and this crate's writer.
@@ -147,7 +150,8 @@ pub(super) const LAYOUTS: [Layout; 25] = {
         layout(Strong, &[Between("<!--", "-->", Holds::Place), OWN_FRONT_MATTER]),
         // Next.js and Vercel.
         layout(Strong, &[FrontMatter(8, Needs::TitleOrPlace), OWN_FRONT_MATTER]),
-        // Fumadocs.
+        // Fumadocs, in three generations.
+        layout(Strong, &[AfterBreak, Fields(Needs::Place), Meta]),
         layout(Strong, &[H1, Fields(Needs::Place)]),
         layout(Fair, &[Heading(1, Holds::TitleAndUrl)]),
         // Cloudflare's earlier layout, Deno and Prisma.
@@ -156,12 +160,16 @@ pub(super) const LAYOUTS: [Layout; 25] = {
         // The same with H2s, and perhaps with the source file's front matter.
         layout(Fair, &[H2, Blanks, Fields(Needs::Place), OWN_FRONT_MATTER]),
         layout(Fair, &[Heading(2, Holds::TitleAndUrl), OWN_FRONT_MATTER]),
-        // A path between two rules.
+        // A title and a bare URL, as the npm package llmstxt writes them.
+        layout(Fair, &[H1, Blanks, Between("", "", Holds::Place)]),
+        layout(Fair, &[H2, Blanks, Between("", "", Holds::Place), AfterRule]),
+        // A path or a title between two rules.
+        layout(Fair, &[Rule, H1, Maybe(&[Fields(Needs::Place)]), Rule]),
         layout(Strong, &[Rule, Between("", "", Holds::Place), Rule, OWN_FRONT_MATTER]),
         // sphinx-llm and Repomix.
         layout(Fair, &[Heading(1, Holds::Place), OWN_FRONT_MATTER]),
         layout(Fair, &[Heading(2, Holds::Place), OWN_FRONT_MATTER]),
-        // VitePress and Rspress, then source files that are joined as they are.
+        // VitePress and Rspress, then source files that are joined as they are, and Fern.
         layout(Strong, &[FrontMatter(3, Needs::Place)]),
         layout(Strong, &[FrontMatter(3, Needs::TitleOrPlace)]),
         // Jina Reader, then Drizzle.

@@ -135,6 +135,7 @@ impl<'a> Matcher<'a> {
             }
             Step::Fields(needs) => self.fields()?.meets(needs),
             Step::FrontMatter(length, needs) => self.front_matter(length)?.meets(needs),
+            Step::Meta => self.meta(),
             Step::Element => self.element(),
             Step::Maybe(steps) => {
                 let before = self.marker.clone();
@@ -220,6 +221,16 @@ impl<'a> Matcher<'a> {
     fn front_matter(&mut self, length: usize) -> Option<Given> {
         let rule = self.rule().filter(|rule| rule.len() >= length)?;
         let mut given = Given::default();
+        // Fern passes front matter through a formatter, which takes it for a rule and a heading.
+        let is_reformatted = rule == "***" && self.step(Step::Blank).is_some();
+        if let Some((2, field, next)) = lines::heading(self.text, self.marker.end) {
+            let (key, value) = read_key(field).filter(|_| is_reformatted)?;
+            self.field(key?, field::scalar(&field[value..]), &mut given);
+            self.marker.end = next;
+            return Some(given);
+        }
+        require(is_reformatted || rule != "***")?;
+        let closer = if is_reformatted { "---" } else { &rule[..3] };
         loop {
             let start = self.marker.end;
             let (key, value) = read_key(self.rest())?;
@@ -241,10 +252,23 @@ impl<'a> Matcher<'a> {
             while self.rest().starts_with("# ") {
                 self.line()?;
             }
-            if self.rest().starts_with(&rule[..3]) {
+            if self.rest().starts_with(closer) {
                 return self.rule().map(|_| given);
             }
         }
+    }
+
+    fn meta(&mut self) -> Option<()> {
+        let mut line = self.line()?.trim_start().strip_prefix("meta: {")?;
+        while line != "}" {
+            line = self.line().filter(|line| line.starts_with([' ', '}']))?;
+            // Deeper fields are not the page's own.
+            if let Some((Some(key), value)) = line.strip_prefix("  \"").and_then(read_key) {
+                let value = field::scalar(line[3 + value..].trim_end_matches(','));
+                self.field(key, value, &mut Given::default());
+            }
+        }
+        Some(())
     }
 
     fn element(&mut self) -> Option<()> {

@@ -89,11 +89,13 @@ fn statement_end(text: &str, start: usize, read_to: &mut usize) -> Option<usize>
         count_brackets(line.as_bytes(), &mut depth, &mut in_template);
         (end, *read_to) = (next, next);
         if depth <= 0 && !in_template && !line.ends_with(['=', ',']) && !line.ends_with("=>") {
-            break line.trim_end_matches(';');
+            let code = line.split_once(" //").map_or(line, |(code, _)| code);
+            break code.trim_end_matches([';', ' ']);
         }
     };
     let statement = &text[start..end];
     let is_whole = match statement.strip_prefix("import ") {
+        _ if last.ends_with('.') => false,
         Some(rest) => {
             let has_module = |quote| {
                 let before = last

@@ -10,9 +10,11 @@ use crate::markdown::block::{Block, Blocks};
 use crate::markdown::line::Kind;
 
 /// A passage ends at the first paragraph after this many bytes.
-const USUAL_BYTES: usize = 400;
-/// A longer list, table, paragraph or piece of code is cut, so that a small budget can hold a part.
-const MOST_BYTES: usize = 1200;
+const USUAL_BYTES: usize = 500;
+/// A passage also ends before a block that would take it past this size.
+const MOST_BYTES: usize = 700;
+/// A block up to this size is never cut. A longer one is, so that a small budget can hold a part.
+const WHOLE_BYTES: usize = 1200;
 /// Titles and headings are repeated for each passage, so only this much of one is kept.
 const NAME_BYTES: usize = 200;
 
@@ -174,11 +176,11 @@ impl<'a> Cutter<'a, '_> {
     /// Cuts a long block after a line, or else after a word or a character.
     fn cut_long(&mut self, block: &Block, code: Option<Opener<'a>>) {
         let mut from = block.start;
-        while block.end - from > MOST_BYTES + USUAL_BYTES {
+        while block.end - from > WHOLE_BYTES {
             let most = lines::prefix(&self.text[from..], MOST_BYTES);
             let after = |end: char| {
                 most.rfind(end)
-                    .filter(|&at| at > USUAL_BYTES)
+                    .filter(|&at| at > USUAL_BYTES / 2)
                     .map(|at| at + 1)
             };
             from += after('\n').or_else(|| after(' ')).unwrap_or(most.len());

@@ -7,6 +7,8 @@ use super::words::Terms;
 const SATURATION: f32 = 1.2;
 /// How much a text's length counts against it.
 const LENGTH_EFFECT: f32 = 0.75;
+/// How much a term counts in a passage's title and headings, where one in its text counts 1.
+const NAME_WEIGHT: f32 = 0.6;
 /// The share of a page's score that its passages get.
 const PAGE_SHARE: f32 = 0.5;
 
@@ -33,15 +35,15 @@ pub fn rank(query: &str, passages: &[Passage<'_>]) -> Vec<f32> {
     for page in pages() {
         for passage in page {
             for name in passage.headings_upward().chain([passage.title()]) {
-                terms.find(name, &mut word, |term| by_passage.add(term));
+                terms.find(name, &mut word, |term| by_passage.add(term, NAME_WEIGHT));
             }
             terms.find(passage.text(), &mut word, |term| {
-                by_passage.add(term);
-                by_page.add(term);
+                by_passage.add(term, 1.0);
+                by_page.add(term, 1.0);
             });
             by_passage.end_text(passage.text().len());
         }
-        terms.find(page[0].title(), &mut word, |term| by_page.add(term));
+        terms.find(page[0].title(), &mut word, |term| by_page.add(term, 1.0));
         by_page.end_text(page.iter().map(|it| it.text().len()).sum());
     }
     let mut scores = by_passage.scores(&terms.weights);
@@ -74,14 +76,14 @@ impl Counts {
         }
     }
 
-    fn add(&mut self, term: usize) {
+    fn add(&mut self, term: usize, weight: f32) {
         let first = self.texts.last().map_or(0, |&(_, end)| end);
         let (latest, texts) = &mut self.terms[term];
         match latest.filter(|&entry| entry >= first) {
-            Some(entry) => self.entries[entry].1 += 1.0,
+            Some(entry) => self.entries[entry].1 += weight,
             None => {
                 (*latest, *texts) = (Some(self.entries.len()), *texts + 1);
-                self.entries.push((term as u32, 1.0));
+                self.entries.push((term as u32, weight));
             }
         }
     }

@@ -115,8 +115,10 @@ fn is_stop(before: u8, byte: u8, next: u8) -> bool {
         found | (byte | 0x20 == *first) & (next | 0x20 == *second)
     });
     let is_doubled = byte == next;
-    let opens_line =
-        (byte == b'#') | (byte == b'<') | is_doubled & ((byte == b'-') | (byte == b'=')) | is_field;
+    let opens_line = (byte == b'#')
+        | (byte == b'<')
+        | is_doubled & ((byte == b'-') | (byte == b'=') | (byte == b'*'))
+        | is_field;
     is_line_end(before) & opens_line
         | is_doubled & ((byte == b'`') | (byte == b'~'))
         | (byte == b'<') & (next == b'd')

@@ -1,5 +1,6 @@
 //! A file as its header and pages.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
@@ -7,7 +8,8 @@ use super::choose::{Start, choose};
 use super::layout::{ANY_H1, Evidence, LAYOUTS, WRITTEN};
 use super::marker::{self, Marker};
 use super::scan::scan;
-use super::{Page, counted, lines};
+use super::{Page, counted, field, lines};
+use crate::markdown::tag::start_tag_end;
 
 /// Reads `text` as an `llms-full.txt`. It never fails: a text with no layout is one page, and a
 /// blank one has none.
@@ -52,12 +54,22 @@ impl<'a> FullText<'a> {
         &self.text[..self.starts.first().map_or(self.text.len(), |it| it.from)]
     }
 
-    /// The H1 that the header starts with, and the rest of the header.
-    pub(crate) fn title_and_details(&self) -> (Option<&'a str>, &'a str) {
+    /// The file's title, and the rest of its header.
+    pub(crate) fn title_and_details(&self) -> (Option<Cow<'a, str>>, &'a str) {
         let header = self.header().trim_start_matches('\u{FEFF}');
         let header = lines::trim(lines::before_rule(header).unwrap_or(header));
+        // llms_txt2ctx writes `<project title="T">details<docs>`.
+        if let Some(tag) = header.strip_prefix("<project ")
+            && let Some(end) = start_tag_end(header.as_bytes(), 0)
+        {
+            let title = field::attributes(tag).next().filter(|it| it.0 == "title");
+            let details = header[end..]
+                .rsplit_once('<')
+                .map_or(&header[end..], |it| it.0);
+            return (title.map(|it| it.1), lines::trim(details));
+        }
         match lines::heading(header, 0) {
-            Some((1, title, next)) => (Some(title), lines::trim(&header[next..])),
+            Some((1, title, next)) => (Some(title.into()), lines::trim(&header[next..])),
             _ => (None, header),
         }
     }

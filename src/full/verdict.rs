@@ -1,11 +1,13 @@
 //! Tells full text from an index.
 
-use super::layout::{DESCRIBED_H1, Evidence, LAYOUTS, Step};
+use super::layout::{DESCRIBED_H1, Evidence, LAYOUTS, Step, WRAPPED};
 use super::{FullText, lines, split};
 use crate::markdown::line::{Kind, Line};
 
 /// The least text that makes a page of what could be an index's note about a page.
 const PAGE_BYTES: usize = 600;
+/// So many pages that are alike are no accident.
+const MANY: usize = 8;
 /// A page is judged by this much of its start.
 const SAMPLE_BYTES: usize = 4096;
 
@@ -49,14 +51,18 @@ impl FullText<'_> {
                 link_bytes += page.text().len();
             }
         }
+        let is_generated = layout <= WRAPPED;
         let layout = &LAYOUTS[layout];
-        let are_pages = match (layout.evidence, layout.steps[0]) {
-            (Evidence::Strong, _) => true,
-            (Evidence::Fair, Step::Heading(1, _)) if with_prose == count => true,
-            (Evidence::Fair, _) => long * 3 >= count || structured * 2 >= count,
-            (Evidence::Heading, _) if self.header().contains("<SYSTEM>") => true,
-            (Evidence::Heading, _) if long >= 8 && long * 4 >= count * 3 => true,
-            (Evidence::Heading, _) => {
+        let has_field = matches!(layout.steps, [Step::Heading(1, _), .., Step::Fields(_)]);
+        let are_pages = match layout.evidence {
+            // Many short texts without any structure are notes about pages.
+            _ if count >= MANY && long + structured == 0 && !is_generated => false,
+            Evidence::Strong => true,
+            Evidence::Fair if has_field && with_prose == count => true,
+            Evidence::Fair => long * 3 >= count || structured * 2 >= count,
+            Evidence::Heading if self.header().contains("<SYSTEM>") => true,
+            Evidence::Heading if long >= MANY && long * 4 >= count * 3 => true,
+            Evidence::Heading => {
                 count >= 3 && structured * 2 >= count && (with_prose == count || long * 2 >= count)
             }
         };

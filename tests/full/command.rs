@@ -1,0 +1,58 @@
+use std::path::PathBuf;
+
+use crate::run::run_in;
+use crate::scratch::scratch;
+
+fn folder(name: &str) -> PathBuf {
+    let full =
+        "# Knots\nSource: /knots\n\nTie a \"hitch\".\n\n# Sails\nSource: /sails\n\nSew the hem.\n";
+    scratch(name, &[("llms-full.txt", full), ("empty.txt", "")])
+}
+
+#[test]
+fn split_prints_json() {
+    let folder = folder("full-split");
+    for source in ["llms-full.txt", "."] {
+        assert_eq!(
+            run_in(&folder, &format!("split {source}")).out,
+            r#"[
+  {"title": "Knots", "url": "/knots", "line": 1, "text": "Tie a \"hitch\"."},
+  {"title": "Sails", "url": "/sails", "line": 6, "text": "Sew the hem."}
+]
+"#
+        );
+    }
+    assert_eq!(run_in(&folder, "split empty.txt").code, 1);
+}
+
+#[test]
+fn ctx_works_on_pages_when_asked_to_choose_or_measure() {
+    let folder = folder("full-ctx");
+    for (flags, documents) in [
+        ("--format ctx", 1),
+        ("--sizes", 2),
+        ("--max-tokens 1000", 2),
+        ("--max-tokens 25", 1),
+        ("--include /sails --include Knots", 2),
+        ("--exclude K*", 1),
+        ("--query hem", 1),
+    ] {
+        let ran = run_in(&folder, &format!("ctx llms-full.txt {flags}"));
+        assert_eq!(
+            (ran.code, ran.out.matches("<doc ").count()),
+            (0, documents),
+            "{flags}"
+        );
+    }
+    for (flags, message) in [
+        ("--query submarine", "nothing matches"),
+        ("--include sail", "no page matches"),
+    ] {
+        let ran = run_in(&folder, &format!("ctx llms-full.txt {flags}"));
+        assert!(
+            ran.code == 1 && ran.out.is_empty() && ran.err.contains(message),
+            "{}",
+            ran.err
+        );
+    }
+}
