@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::fetch::{Error, ErrorKind, Location, Options, Page, Session, location, soft_404};
-use crate::{LlmsTxt, Url, parse_lenient};
+use crate::fetch::{Error, ErrorKind, Location, Options, Page, Session, location};
+use crate::judge::{self, Asked, Verdict, Wanted};
+use crate::{LlmsTxt, Url, full, parse_lenient};
 
 pub(crate) const INDEX: &str = "llms.txt";
 pub(crate) const FULL: &str = "llms-full.txt";
@@ -29,6 +30,8 @@ pub struct Index {
     placed_at: Option<Url>,
     start: Option<Url>,
     pub(crate) method: Option<Method>,
+    /// The outage that kept discovery from a more specific place, if one did.
+    pub(crate) passed_over: Option<Error>,
     is_full: bool,
 }
 
@@ -46,6 +49,8 @@ pub enum Method {
     Directory,
     /// It lies at the site's root.
     Root,
+    /// It lies in the site's `/.well-known/`.
+    WellKnown,
 }
 
 impl Method {
@@ -57,20 +62,23 @@ impl Method {
             Method::LinkHeader => "link-header",
             Method::Directory => "directory",
             Method::Root => "root",
+            Method::WellKnown => "well-known",
         }
     }
 }
 
 impl Index {
     /// An index from nowhere in particular. Only its absolute links can be followed.
+    /// If the text [holds whole pages](full::is_full_text), this implies [`full`](Self::full).
     pub fn new(document: LlmsTxt) -> Index {
         Index {
+            is_full: full::is_full_text(document.source()),
             document: Arc::new(document),
             base: None,
             placed_at: None,
             start: None,
             method: None,
-            is_full: false,
+            passed_over: None,
         }
     }
 
@@ -124,15 +132,7 @@ impl Index {
     /// # Ok::<(), llms_txt::ParseError>(())
     /// ```
     pub fn validate(self) -> Result<Index, Error> {
-        let document = self.document();
-        let is_bare = document.title().is_none() && document.entries().len() == 0;
-        let fault = match document.foreign() {
-            Some(foreign) => format!("it is {}", foreign.description()),
-            None if document.source().trim().is_empty() => "it is empty".to_owned(),
-            None if is_bare && !self.is_full => "no title and no links".to_owned(),
-            None => return Ok(self),
-        };
-        Err(Error::new(ErrorKind::NotAnIndex, fault))
+        judge::check_index(self.document(), self.is_full).map(|()| self)
     }
 
     /// The parsed file.
@@ -159,20 +159,24 @@ impl Index {
             .collect()
     }
 
-    /// Reads `page`, which a request for `asked` led to.
-    pub(crate) fn read(asked: &Url, page: Page) -> Result<Index, Error> {
-        let url = page.location.clone();
-        if page.is_html() {
-            return Err(Error::from(ErrorKind::Html).at(&url));
-        }
-        let document = parse_lenient(page.into_text()?);
-        let document = document.map_err(|error| Error::new(ErrorKind::TooLarge, error).at(&url))?;
-        if document.entries().len() == 0 {
-            soft_404::check(&url, document.source(), None)?;
-        }
-        let mut index = Index::new(document).placed(&url);
-        index.is_full |= location::file_name(asked) == FULL;
-        index.validate().map_err(|error| error.at(&url))
+    /// Reads `page`, which a request for `asked` led to, as the index or full text that is `wanted`.
+    pub(crate) fn read(asked: &Url, wanted: Wanted, mut page: Page) -> Result<Index, Error> {
+        let asked = Asked {
+            wanted,
+            location: &asked.clone().into(),
+            name: "",
+            index: None,
+        };
+        let (verdict, text) = judge::judge(&mut page, &asked)?;
+        let too_large = |error| Error::new(ErrorKind::TooLarge, error).at(&page.location);
+        let mut index = Index::new(parse_lenient(text).map_err(too_large)?).placed(&page.location);
+        index.is_full |= verdict == Verdict::FullText;
+        Ok(index)
+    }
+
+    /// The URL that the caller started from, if that was said.
+    pub(crate) fn start(&self) -> Option<&Url> {
+        self.start.as_ref()
     }
 
     /// Like [`at`](Self::at), for a place that may be a file, and whose query is no secret.
@@ -191,7 +195,7 @@ impl Index {
     }
 
     pub(crate) fn into_source(self) -> String {
-        Arc::unwrap_or_clone(self.document).source
+        Arc::unwrap_or_clone(self.document).into()
     }
 
     pub(crate) fn is_in_folder(&self) -> bool {
@@ -203,7 +207,8 @@ impl Index {
         self.base.as_ref()
     }
 
-    pub(crate) fn is_full(&self) -> bool {
+    /// Whether it is full text, by its name, its content or [`full`](Self::full).
+    pub fn is_full(&self) -> bool {
         self.is_full
     }
 

@@ -32,6 +32,8 @@
     feature = "fetch",
     doc = "| Plug in an HTTP client, blocking or async | [`fetch`] |
 | Find the index that covers a page | [`discover`] |
+| Get the Markdown of one page | [`get`] |
+| Know what a response is taken for | [`manual::responses`] |
 | Turn an index into context for a model | [`expand`] |
 | Check that its links lead somewhere | [`check`] |
 | Save a site's documents as a folder | [`collection`] |"
@@ -85,6 +87,8 @@ pub mod collection;
 pub mod discover;
 #[cfg(feature = "fetch")]
 pub mod expand;
+#[cfg(feature = "fetch")]
+pub mod get;
 
 pub use candidates::{Candidate, MatchKind, find_candidates, find_candidates_from};
 pub use document::{EntryForm, FileEntry, Link, LlmsTxt, Section};
@@ -99,6 +103,9 @@ pub mod manual {
     pub mod grammar {}
     #[doc = include_str!("manual/guarantees.md")]
     pub mod guarantees {}
+    #[cfg(feature = "fetch")]
+    #[doc = include_str!("judge/manual.md")]
+    pub mod responses {}
 }
 
 #[cfg(doctest)]

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::places::places;
-use super::{Attempt, Discovered, Sought};
+use super::places::{Place, full_places, places};
+use super::start_page::StartPage;
+use super::{Attempt, Discovered, Sought, outage};
 use crate::Url;
 use crate::fetch::{
     Downloaded, Error, ErrorKind, Machine, Options, Purpose, Response, Session, Step, location,
 };
 use crate::index::{FULL, INDEX, Index, Method};
+use crate::judge::Wanted;
 
 /// The [`Machine`] behind [`discover`](super::discover), for other options or an async client.
 ///
@@ -21,22 +23,28 @@ use crate::index::{FULL, INDEX, Index, Method};
 /// let url = Url::parse("https://example.com/docs/install")?;
 /// let discovery = Discovery::new(&url, &Options::new().same_origin()).full_text(false);
 /// let found = fetch::run(discovery, &client);
-/// # assert_eq!(found.attempts.len(), 4);
+/// # assert_eq!(found.attempts.len(), 5);
 /// # Ok::<(), llms_txt::UrlError>(())
 /// ```
 #[must_use]
 pub struct Discovery {
     session: Session<(Url, Sought)>,
     start: Url,
-    /// The start URL as it is asked for, and then the page's final URL.
-    url: Url,
+    start_page: StartPage,
     /// `None` if the start URL is no page.
     page: Option<Probe<()>>,
     /// Until the page has loaded, these are a guess from the start URL.
-    places: Vec<(Url, Method)>,
+    places: Vec<Place>,
     indexes: BTreeMap<Url, Probe<Index>>,
-    wants_full: bool,
+    wants_full: WantsFull,
     fulls: BTreeMap<Url, Probe<Downloaded>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum WantsFull {
+    Never,
+    WithoutIndex,
+    Always,
 }
 
 /// `None` while it is loading.
@@ -46,7 +54,7 @@ impl Discovery {
     /// Prepares to find the index that covers the page at `url`.
     pub fn new(url: &Url, options: &Options) -> Discovery {
         let mut discovery = Discovery::exact(url, options).full_text(true);
-        let url = &discovery.url;
+        let url = &discovery.start_page.url;
         discovery.places = places(url, None, options.max_candidates);
         if ![INDEX, FULL].contains(&location::file_name(url)) {
             discovery.page = Some(None);
@@ -62,18 +70,44 @@ impl Discovery {
         Discovery {
             session: Session::new(options, Some(url), None),
             start: url.clone(),
-            places: vec![(bare.clone(), Method::Direct)],
-            url: bare,
+            places: vec![Place {
+                url: bare.clone(),
+                method: Method::Direct,
+                is_fallback: false,
+            }],
+            start_page: StartPage {
+                url: bare,
+                page: None,
+            },
             page: None,
             indexes: BTreeMap::new(),
-            wants_full: false,
+            wants_full: WantsFull::Never,
             fulls: BTreeMap::new(),
         }
     }
 
     /// Whether to load `llms-full.txt` too. The default is yes, except after [`exact`](Self::exact).
     pub fn full_text(self, wants_full: bool) -> Discovery {
+        let wants_full = if wants_full {
+            WantsFull::Always
+        } else {
+            WantsFull::Never
+        };
         Discovery { wants_full, ..self }
+    }
+
+    /// Loads `llms-full.txt` only if there is no index, as [`discover`](super::discover) does.
+    pub fn full_text_without_index(self) -> Discovery {
+        Discovery {
+            wants_full: WantsFull::WithoutIndex,
+            ..self
+        }
+    }
+
+    /// The index, the places where the full text may be, and the session for further requests.
+    pub(crate) fn into_parts(self) -> (Option<Index>, Vec<Url>, Session<(Url, Sought)>) {
+        let index = self.best().map(|(_, index)| index.clone());
+        (index, self.all_full_places(), self.session)
     }
 
     /// Files one result, if there is one.
@@ -83,25 +117,32 @@ impl Discovery {
         };
         match sought {
             Sought::Page => {
-                let page = page.map(|page| {
-                    self.places = places(
-                        page.location.as_url(),
-                        Some(&page),
+                let result = page.map(|page| {
+                    let (url, limit) = (
+                        page.location.as_url().clone(),
                         self.session.options().max_candidates,
                     );
-                    self.url = page.location.as_url().clone();
+                    self.places = places(&url, Some(&page), limit);
+                    self.start_page = StartPage {
+                        url,
+                        page: Some(page),
+                    };
                 });
-                self.page = Some(Some(page));
+                self.page = Some(Some(result));
+                self.check_guesses(|_| true);
             }
             Sought::Index(_) => {
-                let index = page.and_then(|page| Index::read(&url, page));
-                self.indexes.insert(url, Some(index));
+                let index = page.and_then(|page| Index::read(&url, Wanted::Index, page));
+                self.indexes.insert(url.clone(), Some(index));
+                if self.page != Some(None) {
+                    self.check_guesses(|place| place.url == url);
+                }
             }
             Sought::FullText => {
                 let full = page.and_then(|page| {
                     Ok(Downloaded {
                         url: page.location.as_url().clone(),
-                        text: Index::read(&url, page)?.into_source(),
+                        text: Index::read(&url, Wanted::FullText, page)?.into_source(),
                     })
                 });
                 self.fulls.insert(url, Some(full));
@@ -110,71 +151,98 @@ impl Discovery {
         true
     }
 
+    /// Drops what was found at the places that are `new`, if it is only the start page's own text.
+    fn check_guesses(&mut self, new: impl Fn(&Place) -> bool) {
+        for place in self.places.iter().filter(|place| new(place)) {
+            if let Some(Some(result)) = self.indexes.get_mut(&place.url)
+                && let Ok(index) = result
+                && let Err(error) = self.start_page.check(place, index)
+            {
+                *result = Err(error);
+            }
+        }
+    }
+
     /// The places up to the first that has given an index with a title: no later one can win.
-    fn contenders(&self) -> &[(Url, Method)] {
-        let has_title = |(url, _): &(Url, _)| self.index_at(url).is_some_and(has_title);
+    fn contenders(&self) -> &[Place] {
+        let has_title = |place: &Place| self.index_at(place).is_some_and(has_title);
         let first = self.places.iter().position(has_title);
         first.map_or(&self.places, |first| &self.places[..=first])
     }
 
-    fn index_at(&self, url: &Url) -> Option<&Index> {
-        self.indexes.get(url)?.as_ref()?.as_ref().ok()
+    fn index_at(&self, place: &Place) -> Option<&Index> {
+        self.indexes.get(&place.url)?.as_ref()?.as_ref().ok()
     }
 
     /// The place of the index with a title, or else of the first without.
-    fn best(&self) -> Option<(&Url, Method, &Index)> {
+    fn best(&self) -> Option<(&Place, &Index)> {
         let found = self.contenders().iter();
-        let found = found.filter_map(|(url, method)| Some((url, *method, self.index_at(url)?)));
-        found.min_by_key(|(_, _, index)| !has_title(index))
+        let found = found.filter_map(|place| Some((place, self.index_at(place)?)));
+        found.min_by_key(|(_, index)| !has_title(index))
     }
 
-    /// Where `llms-full.txt` may be, up to the first place that has it.
+    fn all_full_places(&self) -> Vec<Url> {
+        let index = self.best().and_then(|(_, index)| index.url());
+        full_places(
+            &self.start_page.url,
+            index,
+            self.session.options().max_candidates,
+        )
+    }
+
+    /// Where `llms-full.txt` is sought, up to the first place that has it.
     fn full_places(&self) -> Vec<Url> {
-        let sibling = self
-            .best()
-            .and_then(|(_, _, index)| index.url()?.join(FULL).ok());
-        let root = self.url.with_path(&format!("/{FULL}"));
-        let mut places: Vec<_> = sibling.into_iter().chain([root]).collect();
-        places.dedup();
-        if matches!(self.fulls.get(&places[0]), Some(Some(Ok(_)))) {
-            places.truncate(1);
-        }
-        places.retain(|_| self.wants_full);
+        let mut places = match self.wants_full {
+            WantsFull::Always => self.all_full_places(),
+            WantsFull::WithoutIndex if self.best().is_none() => self.all_full_places(),
+            _ => Vec::new(),
+        };
+        let has_it = |url| matches!(self.fulls.get(url), Some(Some(Ok(_))));
+        let first = places.iter().position(has_it);
+        places.truncate(first.map_or(places.len(), |first| first + 1));
         places
     }
 
     /// Starts the loads that are due, and tells whether anything is still missing.
     fn plan(&mut self) -> bool {
         let concurrency = self.session.options().concurrency;
-        let mut contenders = self.contenders().to_vec();
-        if self.page == Some(None) {
+        let is_page_loading = self.page == Some(None);
+        let mut missing = self.contenders().to_vec();
+        if is_page_loading {
             // The page may redirect, so no more is guessed than travels beside it.
-            contenders.truncate(concurrency - 1);
+            missing.truncate(concurrency - 1);
         }
-        contenders.retain(|(url, _)| !matches!(self.indexes.get(url), Some(Some(_))));
-        for (url, method) in contenders.iter().take(concurrency) {
+        missing.retain(|place| !matches!(self.indexes.get(&place.url), Some(Some(_))));
+        if is_page_loading || missing.iter().any(|place| !place.is_fallback) {
+            missing.retain(|place| !place.is_fallback);
+        }
+        for Place { url, method, .. } in missing.iter().take(concurrency) {
             if self.indexes.insert(url.clone(), None).is_none() {
-                self.session.load(
-                    (url.clone(), Sought::Index(*method)),
-                    url.clone(),
-                    Purpose::Text,
-                );
+                let tag = (url.clone(), Sought::Index(*method));
+                self.session.load(tag, url.clone(), Purpose::Text);
             }
         }
         // If only the root is left and nothing was found, its `llms-full.txt` is the likely one.
-        let only_root = matches!(contenders[..], [(_, Method::Root)]) && self.best().is_none();
-        if self.page == Some(None) || !(contenders.is_empty() || only_root) {
+        let only_root = matches!(&missing[..], [only] if only.method == Method::Root)
+            && self.best().is_none()
+            && self.wants_full == WantsFull::Always;
+        if is_page_loading || !(missing.is_empty() || only_root) {
             return true;
         }
-        let mut missing = self.full_places().into_iter();
-        let missing = missing.find(|url| !matches!(self.fulls.get(url), Some(Some(_))));
-        if let Some(url) = &missing
+        let mut places = self.full_places();
+        if only_root {
+            places.drain(..places.len() - 1);
+        }
+        let next = places
+            .into_iter()
+            .find(|url| !matches!(self.fulls.get(url), Some(Some(_))));
+        if let Some(url) = &next
             && self.fulls.insert(url.clone(), None).is_none()
         {
             self.session
                 .load((url.clone(), Sought::FullText), url.clone(), Purpose::Text);
         }
-        only_root || missing.is_some()
+        only_root || next.is_some()
     }
 }
 
@@ -206,17 +274,18 @@ impl Machine for Discovery {
             attempts.push(attempt(&start, Sought::Page, self.page.as_ref()));
         }
         let best = self.best();
-        for (url, method) in self.contenders() {
+        for Place { url, method, .. } in self.contenders() {
             let mut attempt = attempt(url, Sought::Index(*method), self.indexes.get(url));
-            if best.is_some_and(|(best, ..)| best != url) {
-                let passed_over = || Error::new(ErrorKind::NotAnIndex, "no title").at(url);
+            if best.is_some_and(|(best, _)| best.url != *url) {
+                let passed_over = || Error::new(ErrorKind::NotAnIndex, "it has no title").at(url);
                 attempt.error.get_or_insert_with(passed_over);
             }
             attempts.push(attempt);
         }
-        let index = best.map(|(_, method, index)| {
+        let index = best.map(|(place, index)| {
             let mut index = index.clone().reached_from(&self.start);
-            index.method = Some(method);
+            index.method = Some(place.method);
+            index.passed_over = outage(&attempts);
             index
         });
         let mut full_text = None;
@@ -239,6 +308,7 @@ impl Machine for Discovery {
             index,
             full_text,
             attempts,
+            start: self.start,
         }
     }
 }

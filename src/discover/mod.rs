@@ -22,10 +22,17 @@
 //! 3. In each directory from the page's own outward, after the page's redirects. A last segment
 //!    without an extension is tried as a directory first.
 //! 4. At the root, which always has a place within [`Options::max_candidates`].
+//! 5. If all those fail: where a link of any other `rel` points to an `llms.txt`, and then at
+//!    `/.well-known/llms.txt`.
 //!
-//! The first text with a title wins, whatever its content type; HTML, JSON and robots.txt never
-//! do. A list of links without a title is the last resort. A page that fails to load does not stop
-//! the search. `llms-full.txt` is sought beside the index, and then at the root.
+//! The first text with a title wins, whatever its content type, if the
+//! [judge](crate::manual::responses) takes it for an index. A list of links without a title is the
+//! last resort. Some servers answer any path below a page with that page's Markdown, so a guess
+//! below the page's own URL needs entries, and must not be the page's own text. A page that fails
+//! to load does not stop the search.
+//!
+//! `llms-full.txt` is sought beside the index, or without one in each of the page's directories,
+//! and then at the root.
 //!
 //! Places are probed side by side, the first few while the page is still loading. The order above
 //! decides, never the order of the responses, and a probe that came to nothing is not reported
@@ -33,6 +40,7 @@
 
 mod machine;
 mod places;
+mod start_page;
 
 use std::fmt;
 
@@ -40,13 +48,13 @@ pub use crate::index::{Index, Method};
 pub use machine::Discovery;
 
 use crate::fetch::{self, Downloaded, Error, Fetch, Options};
-use crate::{Url, UrlError};
+use crate::{Url, UrlError, parse_lenient};
 
 /// Finds the index that covers the page at `url`, with the default [`Options`].
-/// [`Discovery`] takes others.
+/// It loads `llms-full.txt` only if there is no index. [`Discovery`] takes other settings.
 pub fn discover(url: &str, fetcher: &(impl Fetch + Sync + ?Sized)) -> Result<Discovered, UrlError> {
     Ok(fetch::run(
-        Discovery::new(&Url::parse(url)?, &Options::new()),
+        Discovery::new(&Url::parse(url)?, &Options::new()).full_text_without_index(),
         fetcher,
     ))
 }
@@ -57,10 +65,11 @@ pub fn discover(url: &str, fetcher: &(impl Fetch + Sync + ?Sized)) -> Result<Dis
 pub struct Discovered {
     /// The index that covers the page.
     pub index: Option<Index>,
-    /// The site's `llms-full.txt`.
+    /// The site's `llms-full.txt`, if it was sought.
     pub full_text: Option<Downloaded>,
     /// What was asked for and how it went, in order of precedence.
     pub attempts: Vec<Attempt>,
+    start: Url,
 }
 
 impl Discovered {
@@ -70,6 +79,30 @@ impl Discovered {
             attempts: self.attempts,
         })
     }
+
+    /// Like [`into_index`](Self::into_index), but a site that has only `llms-full.txt` gives that,
+    /// as an index that [is full text](Index::is_full).
+    pub fn into_index_or_full_text(mut self) -> Result<Index, NotFound> {
+        let full = self.full_text.take().filter(|_| self.index.is_none());
+        if let Some((Ok(doc), url)) = full.map(|full| (parse_lenient(full.text), full.url)) {
+            let mut index = Index::new(doc).at(&url).full().reached_from(&self.start);
+            index.passed_over = outage(&self.attempts);
+            return Ok(index);
+        }
+        self.into_index()
+    }
+}
+
+/// The first failure to load an index that a second try or a higher limit could mend, among the
+/// places before the one that had an index.
+fn outage(attempts: &[Attempt]) -> Option<Error> {
+    let places = attempts
+        .iter()
+        .filter(|it| matches!(it.sought, Sought::Index(_)));
+    let mut errors = places.map_while(|attempt| attempt.error.as_ref());
+    errors
+        .find(|error| error.is_temporary() || error.is_past_limit())
+        .cloned()
 }
 
 /// One URL that discovery asked for. It displays as the URL and the outcome.

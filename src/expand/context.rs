@@ -25,6 +25,8 @@ pub struct Context {
     pub over_limit: usize,
     pub(super) details: String,
     pub(super) source_urls: bool,
+    /// Whether every entry failed. A budget that leaves out all documents does not change it.
+    pub(super) has_only_failures: bool,
     /// The output's title and summary. If they are set, the index's own are not used, and an index
     /// that is full text is not one document.
     pub(super) heading: Option<(Option<String>, Option<String>)>,
@@ -90,7 +92,8 @@ pub enum Representation {
     AsServed,
     /// The listed URL gave HTML, which named this as its `rel="alternate"` Markdown.
     Alternate,
-    /// The listed URL gave HTML, and this was at one of the usual places, such as `page.html.md`.
+    /// The listed URL gave HTML, and Markdown that says the same was at a guessed place, such as
+    /// `page.html.md`.
     Twin,
     /// It is the main content of the HTML, converted.
     Converted,
@@ -122,6 +125,10 @@ pub enum Warning {
     Cycle(Listing),
     /// This entry or page has the same text as an earlier one.
     SameDocument(Listing),
+    /// No section has this name, which was given to [`Expansion::section`](super::Expansion::section).
+    NoSuchSection(String),
+    /// An outage kept discovery from a place where a more specific index may be.
+    IndexPassedOver(Error),
 }
 
 impl Context {
@@ -230,6 +237,10 @@ impl fmt::Display for Warning {
                     f,
                     "line {line} of the index has a malformed link; the linter says more"
                 );
+            }
+            Warning::NoSuchSection(name) => return write!(f, "the index has no section `{name}`"),
+            Warning::IndexPassedOver(error) => {
+                return write!(f, "{error}; if an index is there, this is the wrong one");
             }
             Warning::DepthReached(it) => (
                 it,

@@ -40,7 +40,7 @@ impl Expansion {
         Expansion {
             index: index.clone(),
             selection: Selection::default(),
-            loader: Loader::new(index.session(options)),
+            loader: Loader::new(index.session(options), Some(index)),
             plan: None,
         }
     }
@@ -52,6 +52,7 @@ impl Expansion {
     }
 
     /// Selects the sections with exactly this name. Once any is selected, the others are left out.
+    /// A name that no section has gives [`Warning::NoSuchSection`](super::Warning::NoSuchSection).
     pub fn section(mut self, name: impl Into<String>) -> Expansion {
         self.selection.sections.push(name.into());
         self
@@ -89,7 +90,7 @@ impl Expansion {
         self
     }
 
-    /// Follows entries that name an `llms.txt` through this many levels. At the default of 0, such
+    /// Follows entries that are themselves indexes through this many levels. At the default of 0, such
     /// an entry is a document like any other.
     pub fn depth(mut self, levels: usize) -> Expansion {
         self.selection.depth = levels;
@@ -108,7 +109,7 @@ impl Expansion {
         mut self,
         convert: impl Fn(&str, &Url) -> String + Send + Sync + 'static,
     ) -> Expansion {
-        self.loader.converter = Some(Box::new(convert));
+        self.loader.convert_with(Box::new(convert));
         self
     }
 
@@ -125,7 +126,7 @@ impl Expansion {
     /// Denies all that lies outside the index's own directory.
     pub(crate) fn confined(mut self) -> Expansion {
         let base = self.index.base().cloned();
-        self.loader.session.confined_to = Some(base.unwrap_or_else(Location::folder));
+        self.loader.session().confined_to = Some(base.unwrap_or_else(Location::folder));
         self
     }
 
@@ -137,7 +138,7 @@ impl Expansion {
             &self.selection.paging,
             &mut self.loader,
         );
-        (context, self.loader.session)
+        (context, self.loader.into_session())
     }
 
     fn advance(&mut self) {
@@ -160,11 +161,11 @@ impl Machine for Expansion {
 
     fn step(&mut self) -> Step {
         self.advance();
-        self.loader.session.step()
+        self.loader.session().step()
     }
 
     fn receive(&mut self, id: u64, result: Result<Response, Error>) {
-        self.loader.session.receive(id, result);
+        self.loader.session().receive(id, result);
     }
 
     fn finish(self) -> Context {

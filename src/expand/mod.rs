@@ -1,17 +1,21 @@
 #![doc = include_str!("manual.md")]
 
+mod answers;
 mod budget;
-mod clean;
+mod choice;
+pub(crate) mod clean;
 mod context;
 mod format;
 pub(crate) mod links;
-mod loader;
+pub(crate) mod loader;
 mod machine;
+mod outcome;
 mod pages;
 mod plan;
 mod query;
 mod source_code;
 mod tags;
+mod twins;
 
 pub use budget::BudgetTooSmall;
 pub use context::{Context, ContextSection, Document, Failure, Listing, Representation, Warning};

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use super::loader::{Content, Loader};
 use super::pages::Paging;
 use super::{Context, ContextSection, Document, Failure, Listing, Representation, Warning, clean};
-use crate::editor::{Encoding, LineIndex};
 use crate::fetch::{Error, ErrorKind, Location, credentials, location};
-use crate::index::{INDEX, Index};
-use crate::lint::{Code, Diagnostic, lint};
+use crate::index::Index;
+use crate::judge::{self, Verdict, address};
+use crate::markdown::scan::{line_end, next_line};
 use crate::{FileEntry, Section, parse_lenient};
 
 pub(super) type Filter = Box<dyn Fn(FileEntry<'_>) -> bool + Send + Sync>;
@@ -57,8 +57,9 @@ pub(super) struct Plan {
     sections: Vec<(ContextSection, Range<usize>)>,
     nodes: Vec<Node>,
     seen: HashSet<String>,
-    /// The nested indexes of the deepest level, as their nodes and slots, that have loaded and that
-    /// are yet to. The next level starts when all have, so that the order of responses cannot matter.
+    /// The entries of the deepest level that may be indexes, as their nodes and slots: those that
+    /// have loaded, and those that have not. The next level starts when all have loaded, so that
+    /// the order of responses cannot matter.
     loaded: Vec<(usize, usize)>,
     loading: Vec<(usize, usize)>,
     level: usize,
@@ -69,7 +70,12 @@ pub(super) struct Plan {
 
 impl Plan {
     pub(super) fn new(index: &Index, selection: &Selection, loader: &mut Loader) -> Plan {
-        let warnings = malformed_links(index);
+        let mut warnings = malformed_links(index);
+        warnings.extend(index.passed_over.clone().map(Warning::IndexPassedOver));
+        let is_missing =
+            |name: &&String| index.is_full() || index.document().section(name).is_none();
+        let missing = selection.sections.iter().filter(is_missing).cloned();
+        warnings.extend(missing.map(Warning::NoSuchSection));
         let mut plan = Plan {
             warnings,
             ..Plan::default()
@@ -112,6 +118,11 @@ impl Plan {
             let Some(index) = loader.result(slot).and_then(|it| nested(it.as_ref().ok()?)) else {
                 continue;
             };
+            if self.level > selection.depth {
+                let listing = self.nodes[node].listing.clone();
+                self.warnings.push(Warning::DepthReached(listing));
+                continue;
+            }
             let first = self.nodes.len();
             for entry in index.document().entries() {
                 let is_optional = entry.section().is_optional();
@@ -155,8 +166,8 @@ impl Plan {
             return;
         }
         let url = index.resolve(entry.url());
-        let identity = url.as_ref().map_or(entry.url(), Location::identity);
-        let is_index = url.as_ref().is_ok_and(|url| url.file_name() == INDEX);
+        let identity = url.as_ref().map_or(entry.url(), address::identity);
+        let may_be_index = url.as_ref().is_ok_and(judge::may_be_index);
         let shown = url
             .as_ref()
             .ok()
@@ -168,23 +179,21 @@ impl Plan {
         );
         let is_hidden = !globs.allow(&names);
         // The entries of a nested index may be included though the index itself is not.
-        let is_followed = is_index && self.level < selection.depth && !globs.excludes(&names);
+        let is_followed = may_be_index && self.level < selection.depth && !globs.excludes(&names);
         if is_hidden && !is_followed || self.seen.contains(identity) {
             return;
         }
-        if self.nodes.len() >= loader.session.options().max_entries {
+        if self.nodes.len() >= loader.session().options().max_entries {
             self.over_limit
                 .insert(self.seen.hasher().hash_one(identity));
             return;
         }
         self.seen.insert(identity.to_owned());
         let listing = listing(index, entry, url.as_ref().ok(), is_optional);
-        let url = url.map_err(|error| error.worded_for(loader.session.options()));
-        let slot = url.map(|url| loader.list(url.without_fragment()));
-        match slot {
-            Ok(slot) if is_followed => self.loading.push((self.nodes.len(), slot)),
-            Ok(_) if is_index => self.warnings.push(Warning::DepthReached(listing.clone())),
-            _ => {}
+        let url = url.map_err(|error| error.worded_for(loader.session().options()));
+        let slot = url.map(|url| loader.list(url, entry.name()));
+        if let (Ok(slot), true) = (&slot, may_be_index) {
+            self.loading.push((self.nodes.len(), *slot));
         }
         self.nodes.push(Node {
             listing,
@@ -212,6 +221,7 @@ impl Plan {
             failures: Vec::new(),
             warnings: self.warnings,
             over_limit: self.over_limit.len(),
+            has_only_failures: false,
             source_urls: loader.absolute_links,
             heading: None,
             full_texts: Vec::new(),
@@ -244,6 +254,7 @@ impl Plan {
                         text,
                         representation,
                         code_extension,
+                        ..
                     }) if included.insert(exact.clone()) => {
                         let (text, source) = (Arc::unwrap_or_clone(text), Some(url));
                         section.documents.push(Document {
@@ -269,34 +280,35 @@ impl Plan {
         if !paging.keeps_all {
             context.remove_copies();
         }
+        context.has_only_failures =
+            context.documents().next().is_none() && !context.failures.is_empty();
         context
     }
 }
 
 fn malformed_links(index: &Index) -> Vec<Warning> {
-    let mut found = if index.is_full() {
-        Vec::new()
-    } else {
-        lint(index.document())
-    };
-    found.retain(|finding| finding.code() == Code::MalformedLink);
-    if found.is_empty() {
+    if index.is_full() {
         return Vec::new();
     }
-    let lines = LineIndex::new(index.document().source(), Encoding::Utf8);
-    let line = |finding: &Diagnostic| lines.position(finding.span().start).line + 1;
-    let mut warnings: Vec<_> = found
-        .iter()
-        .map(line)
-        .map(|line| Warning::MalformedLink { line })
-        .collect();
+    let (bytes, mut spans) = (
+        index.document().source().as_bytes(),
+        index.document().malformed_links(),
+    );
+    spans.sort_by_key(|span| span.start);
+    let (mut warnings, mut line, mut end) = (Vec::new(), 1, line_end(bytes, 0));
+    for span in spans {
+        while end < span.start {
+            (line, end) = (line + 1, line_end(bytes, next_line(bytes, end)));
+        }
+        warnings.push(Warning::MalformedLink { line });
+    }
     warnings.dedup();
     warnings
 }
 
 fn nested(content: &Content) -> Option<Index> {
-    let index = Index::new(parse_lenient(content.text.as_str()).ok()?).placed(&content.url);
-    (content.representation == Representation::AsServed && !index.is_full()).then_some(index)
+    let text = (content.verdict == Verdict::Index).then_some(content.text.as_str())?;
+    Some(Index::new(parse_lenient(text).ok()?).placed(&content.url))
 }
 
 fn listing(

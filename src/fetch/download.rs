@@ -51,10 +51,10 @@ impl Download {
 
     fn settle(&mut self) {
         if let Some(((), page)) = self.session.take() {
-            self.result = page.and_then(|page| {
+            self.result = page.and_then(|mut page| {
                 Ok(Downloaded {
                     url: page.location.as_url().clone(),
-                    text: page.into_text()?,
+                    text: page.take_text()?,
                 })
             });
         }

@@ -95,7 +95,7 @@ pub(super) fn links(mut rest: &str) -> Vec<Link> {
         .and_then(|(_, tail)| tail.split_once('>'))
     {
         rest = tail;
-        let (mut rel, mut media_type, mut anchor) = (None, None, None);
+        let (mut rel, mut media_type, mut language, mut anchor) = (None, None, None, None);
         while let Some(tail) = rest.trim_start().strip_prefix(';') {
             let (name, tail) = tail.split_at(tail.find(['=', ';', ',']).unwrap_or(tail.len()));
             let value;
@@ -105,6 +105,7 @@ pub(super) fn links(mut rest: &str) -> Vec<Link> {
             let slot = match name.trim().to_ascii_lowercase().as_str() {
                 "rel" => &mut rel,
                 "type" => &mut media_type,
+                "hreflang" => &mut language,
                 "anchor" => &mut anchor,
                 _ => continue,
             };
@@ -117,6 +118,7 @@ pub(super) fn links(mut rest: &str) -> Vec<Link> {
             links.push(Link {
                 rel,
                 media_type,
+                language,
                 href: href.trim().to_owned(),
             });
         }
@@ -150,6 +152,7 @@ mod tests {
         let link = |rel: &str, media_type: Option<&str>, href: &str| Link {
             rel: rel.into(),
             media_type: media_type.map(Into::into),
+            language: None,
             href: href.into(),
         };
         let expected = [

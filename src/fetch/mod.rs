@@ -21,7 +21,6 @@ mod request;
 mod response;
 mod session;
 mod setting;
-pub(crate) mod soft_404;
 
 pub use blocking::{run, run_serial};
 pub use download::{Download, Downloaded};
@@ -38,7 +37,7 @@ pub use setting::Setting;
 
 pub(crate) use folder::{IMAGES, regular_file};
 pub(crate) use location::Location;
-pub(crate) use page::Page;
+pub(crate) use page::{Page, Relation};
 pub(crate) use request::Purpose;
 pub(crate) use response::Validators;
 pub(crate) use session::Session;

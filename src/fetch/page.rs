@@ -1,8 +1,9 @@
-//! A resource that has loaded, and what it turned out to be.
+//! A resource that has loaded: its body, whether that is HTML, and the links that it declares.
 
 use std::borrow::Cow;
 
 use super::{Error, ErrorKind, Location, Response, Validators, header, location};
+use crate::html::token::{Token, Tokens};
 use crate::html::{self, Head, Link};
 use crate::markdown::scan::{find, starts_with_ignore_case};
 use crate::markdown::sniff;
@@ -18,6 +19,7 @@ pub(crate) struct Page {
     pub(crate) validators: Validators,
     body: Result<String, std::string::FromUtf8Error>,
     content_type: String,
+    content_language: Option<String>,
     /// There is one if the body is HTML.
     head: Option<Head>,
     header_links: Vec<Link>,
@@ -30,6 +32,15 @@ pub(crate) struct Relation<'a> {
 }
 
 impl Relation<'_> {
+    pub(crate) fn has_rel(&self, rel: &str) -> bool {
+        let mut names = self.link.rel.split_ascii_whitespace();
+        names.any(|name| name.eq_ignore_ascii_case(rel))
+    }
+
+    pub(crate) fn language(&self) -> Option<&str> {
+        self.link.language.as_deref()
+    }
+
     pub(crate) fn is_markdown(&self) -> bool {
         self.link
             .media_type
@@ -51,6 +62,10 @@ impl Page {
             .next()
             .unwrap_or_default()
             .to_owned();
+        let content_language = response
+            .values("content-language")
+            .next()
+            .map(str::to_owned);
         let header_links = response.values("link").flat_map(header::links).collect();
         let validators = Validators::of(&response);
         response.body.shrink_to_fit();
@@ -61,14 +76,13 @@ impl Page {
             validators,
             body,
             content_type,
+            content_language,
             head: None,
             header_links,
         };
-        if let Ok(text) = &page.body
-            && page.reads_as_html(text)
-        {
-            page.head = Some(html::head(text));
-        }
+        // The tags of a page in another encoding are ASCII, so its links can still be read.
+        page.head =
+            (page.lossy().filter(|text| page.reads_as_html(text))).map(|it| html::head(&it));
         page
     }
 
@@ -102,16 +116,46 @@ impl Page {
             .unwrap_or_default();
         if self.claims_markdown() || matches!(extension, "md" | "mdx" | "markdown") {
             let opens = |root| starts_with_ignore_case(start.as_bytes(), root);
-            return sniff::is_html(text) && (opens("<!doctype html") || opens("<html"));
+            let is_stub = || sniff::is_script_stub(text) && !wraps_markdown(text);
+            return opens("<!doctype html") || opens("<html") || is_stub();
         }
         let has_tags = start.starts_with('<') || text.trim_end().ends_with("</html>");
-        sniff::is_html(text) || self.claims_html() && has_tags
+        let is_fragment = || has_tags && self.claims_html() || sniff::is_script_stub(text);
+        sniff::is_html(text) || is_fragment() && !wraps_markdown(text)
     }
 
-    /// The body decides. The content type only speaks for a body that is empty or unreadable.
     pub(crate) fn is_html(&self) -> bool {
         self.head.is_some()
-            || self.claims_html() && self.body.as_ref().map_or(true, String::is_empty)
+    }
+
+    /// The body if it is HTML, with U+FFFD for bytes that are not UTF-8.
+    pub(crate) fn html(&self) -> Option<Cow<'_, str>> {
+        self.head.as_ref().and_then(|_| self.lossy())
+    }
+
+    /// The body if it is UTF-8.
+    pub(crate) fn text(&self) -> Option<&str> {
+        self.body.as_deref().ok()
+    }
+
+    fn lossy(&self) -> Option<Cow<'_, str>> {
+        match &self.body {
+            Ok(text) => Some(Cow::Borrowed(text)),
+            Err(error) if looks_binary(error.as_bytes(), is_control) => None,
+            Err(error) => Some(String::from_utf8_lossy(error.as_bytes())),
+        }
+    }
+
+    /// Whether the body has nothing but white space.
+    pub(crate) fn is_blank(&self) -> bool {
+        let is_blank = |c: char| c.is_whitespace() || c == '\u{FEFF}';
+        (self.body.as_ref()).is_ok_and(|text| text.chars().all(is_blank))
+    }
+
+    /// The language that `<html lang>` or `Content-Language` gives.
+    pub(crate) fn language(&self) -> Option<&str> {
+        let declared = self.head.as_ref().and_then(|head| head.language.as_deref());
+        declared.or(self.content_language.as_deref())
     }
 
     pub(crate) fn into_bytes(self) -> Vec<u8> {
@@ -119,11 +163,11 @@ impl Page {
             .map_or_else(|error| error.into_bytes(), String::into_bytes)
     }
 
-    /// The body, unless it is binary or not UTF-8.
-    pub(crate) fn into_text(self) -> Result<String, Error> {
-        let error = match self.body {
+    /// Takes the body out, unless it is binary or not UTF-8.
+    pub(crate) fn take_text(&mut self) -> Result<String, Error> {
+        let error = match std::mem::replace(&mut self.body, Ok(String::new())) {
             Ok(text) if !looks_binary(text.as_bytes(), |byte| byte == 0) => return Ok(text),
-            Err(error) if !looks_binary(error.as_bytes(), |byte| (byte < 9) | (byte == 0x1A)) => {
+            Err(error) if !looks_binary(error.as_bytes(), is_control) => {
                 let at = error.utf8_error().valid_up_to();
                 Error::new(ErrorKind::NotUtf8, format_args!("at byte {at}"))
             }
@@ -147,11 +191,10 @@ impl Page {
         (!stays).then_some(target)
     }
 
-    /// The first `count` links of the relation `rel` that are `wanted`, with their targets:
+    /// The first `count` links that are `wanted`, with their targets:
     /// elements, then headers. Those that are no http(s) URL are left out.
     pub(crate) fn related(
         &self,
-        rel: &str,
         count: usize,
         wanted: impl Fn(&Relation<'_>) -> bool,
     ) -> Vec<(Location, Relation<'_>)> {
@@ -163,11 +206,6 @@ impl Page {
             .map(|link| (link, false));
         elements
             .chain(self.header_links.iter().map(|link| (link, true)))
-            .filter(|(link, _)| {
-                link.rel
-                    .split_ascii_whitespace()
-                    .any(|name| name.eq_ignore_ascii_case(rel))
-            })
             .map(|(link, in_header)| Relation { link, in_header })
             .filter(wanted)
             .filter_map(|relation| {
@@ -182,6 +220,40 @@ impl Page {
             .take(count)
             .collect()
     }
+}
+
+/// Whether a text that opens with a tag is Markdown all the same: outside code and scripts it has a
+/// heading, fence or link in Markdown's form, and more of those than it has HTML paragraphs.
+fn wraps_markdown(text: &str) -> bool {
+    let is_code = |name: &str| {
+        ["pre", "code", "textarea"]
+            .iter()
+            .any(|it| name.eq_ignore_ascii_case(it))
+    };
+    let is_markdown = |line: &&str| {
+        let starts = ["# ", "## ", "### ", "```", "~~~", "- ", "* ", "1. ", "==="];
+        starts.iter().any(|start| line.starts_with(start)) || line.contains("](")
+    };
+    let (mut in_code, mut signs, mut paragraphs) = (0_usize, 0, 0);
+    for token in Tokens::new(text) {
+        match token {
+            Token::Start(tag) if is_code(tag.name) => in_code += 1,
+            Token::End(name) if is_code(name) => in_code = in_code.saturating_sub(1),
+            // A README centres its logo and badges with `<p align>`.
+            Token::Start(tag) if tag.is("p") && tag.attributes.raw("align").is_none() => {
+                paragraphs += 1
+            }
+            Token::Text(words) if in_code == 0 => {
+                signs += words.lines().skip(1).filter(is_markdown).count()
+            }
+            _ => {}
+        }
+    }
+    signs > paragraphs
+}
+
+fn is_control(byte: u8) -> bool {
+    (byte < 9) | (byte == 0x1A)
 }
 
 /// As in Git, the start decides. UTF-16 is full of zeros, but is text in the wrong encoding.

@@ -7,6 +7,8 @@ use super::token::{Tag, Token, Tokens};
 pub(crate) struct Head {
     /// The first `<base href>`.
     pub(crate) base: Option<String>,
+    /// The `lang` of its root element.
+    pub(crate) language: Option<String>,
     /// Every `<link>` with a `rel` and an `href`, in order.
     pub(crate) links: Vec<Link>,
     /// The target of the first meta refresh that is a redirect. One in `<noscript>` is none if
@@ -21,6 +23,8 @@ pub(crate) struct Link {
     pub(crate) rel: String,
     /// The `type` attribute.
     pub(crate) media_type: Option<String>,
+    /// The `hreflang` attribute.
+    pub(crate) language: Option<String>,
     pub(crate) href: String,
 }
 
@@ -49,6 +53,8 @@ pub(crate) fn head(html: &str) -> Head {
                     without_scripts = without_scripts.or_else(|| refresh(&tag));
                 } else if tag.is("link") {
                     head.links.extend(link(&tag));
+                } else if tag.is("html") && head.language.is_none() {
+                    head.language = trimmed(&tag, "lang").filter(|it| !it.is_empty());
                 } else if tag.is("base") && head.base.is_none() {
                     head.base = trimmed(&tag, "href");
                 } else if tag.is("meta") && head.refresh.is_none() {
@@ -93,6 +99,7 @@ fn link(tag: &Tag) -> Option<Link> {
     Some(Link {
         rel: trimmed(tag, "rel")?,
         media_type: trimmed(tag, "type"),
+        language: trimmed(tag, "hreflang").filter(|it| !it.is_empty()),
         href: trimmed(tag, "href")?,
     })
 }
@@ -131,6 +138,7 @@ mod tests {
         let link = Link {
             rel: "describedby x".into(),
             media_type: Some("text/markdown".into()),
+            language: None,
             href: "?a&b".into(),
         };
         assert_eq!(head.links, [link]);

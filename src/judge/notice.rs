@@ -7,7 +7,7 @@ use crate::html::text::decode;
 use crate::html::token::{Token, Tokens};
 
 /// A notice has a few sentences and links. An article about that error has more bytes than this.
-const LONGEST: usize = 4096;
+pub(super) const LONGEST: usize = 4096;
 /// In a page of at most this many words, one telling sentence is enough.
 const FEW_LINES: usize = 60;
 /// A sign-in form with its labels and links has at most this many words.

@@ -1,0 +1,100 @@
+//! Finds out whether a server gives one page for every path, where the page itself does not say so.
+//!
+//! A page comes under suspicion by its title, by a redirect, or because another address gave it too.
+//! It is then compared with the answer for a made-up address.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::words::{self, Words};
+use super::{Asked, Verdict, address, title};
+use crate::fetch::{Error, ErrorKind, Location, location};
+
+/// What is kept of a page, to compare it with others.
+#[derive(Clone, Copy)]
+pub(crate) struct Sample {
+    /// Equal for two copies of a page.
+    pub(crate) fingerprint: u64,
+    /// Its title is that of a home page, or a redirect led to it from another page's address.
+    is_odd: bool,
+    /// It is the home page and was asked for as such, or its title is the one that was expected.
+    is_expected: bool,
+    pub(crate) has_title: bool,
+}
+
+impl Sample {
+    /// `found` is where the request ended, and `site` is the title of the index.
+    pub(crate) fn of(
+        (verdict, text): (Verdict, &str),
+        asked: &Asked<'_>,
+        found: &Location,
+        site: &str,
+    ) -> Sample {
+        let title = title(text);
+        let is_expected = !matches!(verdict, Verdict::Markdown | Verdict::Html)
+            || found.is_file()
+            || title.is_some_and(|title| asked.topic().is_named_by(title))
+            || address::is_home(asked.location, asked.index);
+        let is_odd =
+            |title| address::has_moved(asked.location, found) || is_home_title(title, site);
+        Sample {
+            fingerprint: fingerprint(verdict, text),
+            is_odd: !is_expected && title.is_some_and(is_odd),
+            is_expected,
+            has_title: title.is_some(),
+        }
+    }
+
+    /// Whether it should be compared. It `is_repeated` if another address gave the same page.
+    pub(crate) fn is_suspect(&self, is_repeated: bool) -> bool {
+        self.is_odd || is_repeated && !self.is_expected
+    }
+}
+
+/// An address like `page` at which its site has nothing: beside `index` if the page lies beneath
+/// that, else at the root.
+pub(crate) fn made_up(page: &Location, index: Option<&Location>) -> Location {
+    let index = index.filter(|index| page.path_beneath(index).is_some());
+    let directory = index.map_or("/", |index| location::directory(index.as_url()));
+    let extension = if address::is_markdown(page) {
+        ".md"
+    } else {
+        ""
+    };
+    let path = format!("{directory}no-such-page-7f3a9c{extension}");
+    page.as_url().with_path(&path).into()
+}
+
+/// The failure of a page that the made-up address gave too.
+pub(crate) fn error(page: &Location) -> Error {
+    Error::new(
+        ErrorKind::Absent,
+        "the server gives this same page for any path",
+    )
+    .at(page)
+}
+
+fn is_home_title(title: &str, site: &str) -> bool {
+    let title = Words::of(words::parts(title).next().unwrap_or_default());
+    matches!(title.iter().next(), Some("home" | "homepage" | "welcome"))
+        || title.overlaps(&Words::of(site))
+}
+
+fn fingerprint(verdict: Verdict, text: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    if verdict == Verdict::Html {
+        // Conversion resolves links against the page's address, so only the words are the same.
+        words::split(text)
+            .take(400)
+            .for_each(|word| word.hash(&mut hasher));
+    } else {
+        // The length and three samples tell pages apart without reading them whole.
+        let (bytes, sample) = (text.as_bytes(), text.len().min(128));
+        let starts = [0, (text.len() - sample) / 2, text.len() - sample];
+        (
+            text.len(),
+            starts.map(|start| &bytes[start..start + sample]),
+        )
+            .hash(&mut hasher);
+    }
+    hasher.finish()
+}
