@@ -11,6 +11,7 @@ use crate::expand::loader::Loader;
 use crate::fetch::{Error, ErrorKind, Location, Machine, Obstacle, Options, Response, Step};
 use crate::index::Index;
 use crate::judge::address;
+use crate::lint::ignore::Ignored;
 use crate::lint::{Code, Diagnostic};
 use crate::{Url, UrlError};
 
@@ -151,6 +152,7 @@ impl Machine for LinkCheck {
         checked.local_fault = unreached().find_map(|it| it.result.clone().err());
         checked.unreached = unreached().count();
         checked.checked = targets.iter().filter(|it| it.was_asked()).count() - checked.unreached;
+        let ignored = Ignored::read(self.index.document());
         let mut counted = HashSet::new();
         for link in self.links.unwrap_or_default() {
             let target = Some(&targets[link.target]).filter(|it| !is_unreached(it));
@@ -158,12 +160,13 @@ impl Machine for LinkCheck {
                 .map(|it| it.findings(link.is_entry))
                 .unwrap_or_default()
             {
+                let finding = Diagnostic::new(code, link.span.clone(), message);
                 let is_new = counted.insert((link.target, code));
                 checked.broken += usize::from(is_new && code == Code::BrokenLink);
                 checked.unverified += usize::from(is_new && code == Code::UnverifiedLink);
                 checked
                     .diagnostics
-                    .push(Diagnostic::new(code, link.span.clone(), message));
+                    .extend(Some(finding).filter(|it| !ignored.covers(it)));
             }
         }
         checked

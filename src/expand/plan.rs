@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::loader::{Content, Loader};
 use super::pages::Paging;
-use super::{Context, ContextSection, Document, Failure, Listing, Representation, Warning, clean};
+use super::{Context, ContextSection, Document, Failure, Listing, Warning, clean};
 use crate::fetch::{Error, ErrorKind, Location, credentials, location};
 use crate::index::Index;
 use crate::judge::{self, Verdict, address};

@@ -77,9 +77,16 @@ fn run(args: &Args) -> Outcome {
     let config = codes(args, &DENY)?.fold(config, |config, code| {
         config.severity(code, Severity::Error)
     });
-    let mut reports = Vec::new();
+    let (mut reports, mut counts) = (Vec::new(), Vec::new());
     let outcome = failure::each(&args.operands, |source| match read(args, source)? {
-        Ok((input, url)) => check(args, source, input, url, &config, &mut reports),
+        Ok((input, url)) => check(
+            args,
+            source,
+            input,
+            url,
+            &config,
+            (&mut reports, &mut counts),
+        ),
         Err(error) => {
             let failure = Failure::about(&error.name, &error.message);
             reports.push(Report::Unreadable(error));
@@ -102,6 +109,7 @@ fn run(args: &Args) -> Outcome {
     {
         say(totals);
     }
+    counts.iter().for_each(say);
     let failing = if args.is_on(&STRICT) {
         Severity::Warning
     } else {
@@ -148,14 +156,15 @@ fn read(args: &Args, source: &OsStr) -> Outcome<Result<(Input, Option<Url>), Unr
     }))
 }
 
-/// Adds the report on `input` to `reports`. `url` is where it was fetched from.
+/// Adds the report on `input` to `reports`, and the last line of its link check to `counts`.
+/// `url` is where it was fetched from.
 fn check(
     args: &Args,
     source: &OsStr,
     mut input: Input,
     url: Option<Url>,
     config: &Config,
-    reports: &mut Vec<Report>,
+    (reports, counts): (&mut Vec<Report>, &mut Vec<String>),
 ) -> Outcome {
     let mut outcome = Ok(());
     if args.is_on(&FIX) {
@@ -167,9 +176,11 @@ fn check(
     };
     if args.is_on(&CHECK_LINKS) && outcome.is_ok() {
         outcome = links::check(args, source, &input, url.as_ref()).and_then(|checked| {
+            counts.push(links::counts(&input.name, &checked));
+            let outcome = links::conclude(args, &input.name, &checked);
             found.extend(checked.diagnostics);
             found.sort_by_key(|finding| finding.span().start);
-            online::report_over_limit(args, checked.over_limit)
+            outcome
         });
     }
     reports.push(Report::Linted(Box::new(input), config.apply(found)));

@@ -28,6 +28,7 @@ const COMMANDS: &[Command] = &[
     html::COMMAND,
     split::COMMAND,
     online::find::COMMAND,
+    online::get::COMMAND,
     online::discover::COMMAND,
     online::ctx::COMMAND,
     collections::EXPORT,

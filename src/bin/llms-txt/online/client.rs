@@ -74,10 +74,12 @@ impl Client {
         self.run(discovery).inspect(messages::report_passed_over)
     }
 
-    /// The index at `url` if that ends in `.txt`, else the one that covers that page.
-    pub fn look_up(&self, url: &Url) -> Outcome<Discovered> {
+    /// The index at `url` if that ends in `.txt`, else the one that covers that page. If there is
+    /// none and `or_full_text` is set, it seeks `llms-full.txt`.
+    pub fn look_up(&self, url: &Url, or_full_text: bool) -> Outcome<Discovered> {
         self.discover(match url.path().ends_with(".txt") {
             true => Discovery::exact(url, &self.options),
+            false if or_full_text => Discovery::new(url, &self.options).full_text_without_index(),
             false => Discovery::new(url, &self.options).full_text(false),
         })
     }

@@ -6,7 +6,7 @@ use std::{env, fs};
 use llms_txt::expand::{Context, Expansion, Format, Listing};
 use llms_txt::fetch::Folder;
 
-use super::{Source, report_changes, report_entries, report_over_limit};
+use super::{BEST_EFFORT, Source, conclude, report_changes, report_entries};
 use crate::args::{Args, Command, Flag};
 use crate::failure::{Failure, Outcome, say};
 use crate::output;
@@ -66,7 +66,8 @@ pub const COMMAND: Command = Command {
     name: "ctx",
     operands: &["SOURCE"],
     about: "Expand an index into context for a language model\n\n\
-            Entries that fail are listed on stderr. It exits with 1 if all of them do.",
+            Entries that fail are listed on stderr. It exits with 1 if all of them do, or if a second\n\
+            try or a higher limit could bring more from the index's own origin.",
     flags: &[
         SELECTION,
         &[
@@ -78,6 +79,7 @@ pub const COMMAND: Command = Command {
             URLS,
             SIZES,
             STRICT,
+            BEST_EFFORT,
             NBDEV,
             output::OUTPUT,
         ],
@@ -124,6 +126,7 @@ fn run(args: &Args) -> Outcome {
             "every entry failed, so no file was written".into(),
         ));
     }
+    let loaded = context.documents().count();
     if let Some(query) = query.filter(|_| !all_failed) {
         let answer = context.query(&query, format, max_tokens.unwrap_or(QUERY_TOKENS));
         context = answer.map_err(|error| Failure::about("--query", error))?;
@@ -137,12 +140,11 @@ fn run(args: &Args) -> Outcome {
         Some((root, name)) => save(root.join(name), &context, format)?,
         None => output::emit(args, |out| context.write(format, out))?,
     }
-    report_over_limit(args, context.over_limit)?;
-    let fails = all_failed || args.is_on(&STRICT) && (is_changed || !context.failures.is_empty());
-    if fails {
-        Err(Failure::Reported)
-    } else {
-        Ok(())
+    let is_whole = !is_changed && context.failures.is_empty();
+    conclude(args, &context, loaded)?;
+    match args.is_on(&STRICT) && !is_whole {
+        true => Err(Failure::Reported),
+        false => Ok(()),
     }
 }
 

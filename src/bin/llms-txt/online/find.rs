@@ -1,7 +1,7 @@
 //! `llms-txt find`
 
 use llms_txt::discover::{Discovery, Index};
-use llms_txt::{Url, find_candidates, find_candidates_from};
+use llms_txt::{Candidate, MatchKind, Url, find_candidates, find_candidates_from};
 
 use super::client::Client;
 use super::flags::LOCAL;
@@ -16,7 +16,8 @@ pub const COMMAND: Command = Command {
     name: "find",
     operands: &["URL"],
     about: "Print where a page's Markdown may be, best first\n\n\
-            It matches the page against the index that covers it. If nothing matches, it guesses.",
+            It matches the page against the index that covers it. If the page itself is not listed,\n\
+            guesses come first, then the entries above and below it. stderr says which are guesses.",
     flags: &[&[INDEX, output::OUTPUT], super::FLAGS],
     appendix: None,
     run,
@@ -34,10 +35,25 @@ fn run(args: &Args) -> Outcome {
         None => discover(args, &url)?,
     };
     let doc = index.as_ref().map(Index::document);
-    let candidates = match doc.zip(index.as_ref().and_then(Index::url)) {
+    let mut candidates = match doc.zip(index.as_ref().and_then(Index::url)) {
         Some((doc, base)) => find_candidates_from(url.as_str(), doc, base),
         None => find_candidates(url.as_str(), doc),
     };
+    if candidates
+        .first()
+        .is_some_and(|best| best.kind() == MatchKind::Prefix)
+    {
+        candidates.splice(..0, find_candidates(url.as_str(), None));
+    }
+    let is_guess = |it: &&Candidate<'_>| it.kind() == MatchKind::Guess;
+    match candidates.iter().filter(is_guess).count() {
+        _ if index.is_none() => {}
+        0 => {}
+        1 => say("the index does not list this page, so the first line is a guess"),
+        count => say(format_args!(
+            "the index does not list this page, so the first {count} lines are guesses"
+        )),
+    }
     output::emit(args, |out| {
         candidates
             .iter()

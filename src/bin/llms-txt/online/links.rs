@@ -4,13 +4,16 @@ use std::ffi::OsStr;
 
 use llms_txt::Url;
 use llms_txt::check::{Checked, LinkCheck};
-use llms_txt::discover::Index;
+use llms_txt::fetch::Obstacle;
+use llms_txt::index::Index;
 
 use super::client::Client;
-use super::flags::LOCAL;
+use super::ending::count;
+use super::flags::{BASE_URL, LOCAL};
+use super::report_over_limit;
 use super::source::{Source, as_url};
 use crate::args::{Args, Flag};
-use crate::failure::{Outcome, say};
+use crate::failure::{Failure, Outcome};
 use crate::input::Input;
 
 pub const CHECK_LINKS: Flag = Flag::switch(
@@ -28,12 +31,59 @@ pub fn check(args: &Args, source: &OsStr, input: &Input, url: Option<&Url>) -> O
     let Source { index, client } =
         Source::place(args, source, index, Client::new(args, start.as_ref())?)?;
     let is_offline = args.value(&LOCAL).is_some();
-    let checked = client.run(LinkCheck::new(&index, &client.options).own_links_only(is_offline))?;
-    if checked.foreign > 0 {
-        let (name, count) = (&input.name, checked.foreign);
-        say(format_args!(
-            "{name}: links not checked, being outside --local and --base-url: {count}"
+    client.run(LinkCheck::new(&index, &client.options).own_links_only(is_offline))
+}
+
+/// Fails if the check of the index `name` could not do its work, and says why.
+pub fn conclude(args: &Args, name: &str, checked: &Checked) -> Outcome {
+    let within_limit = report_over_limit(args, checked.over_limit);
+    if let Some(error) = &checked.local_fault {
+        let cause = match error.obstacle() {
+            Some(Obstacle::Proxy) => {
+                "this machine cannot use its proxy; check https_proxy, http_proxy and all_proxy"
+            }
+            Some(Obstacle::UnknownAuthority) => {
+                "this machine trusts none of the certificates; check its CA certificates, or set CURL_CA_BUNDLE"
+            }
+            _ => {
+                "no host name resolves on this machine; check its network and DNS, and the name itself"
+            }
+        };
+        return Err(Failure::about(
+            name,
+            format_args!("{cause}. The first failure was {error}"),
         ));
     }
-    Ok(checked)
+    if checked.checked == 0 && checked.over_limit == 0 && !checked.is_complete() {
+        let advice = match args.value(&BASE_URL) {
+            None => "give --base-url, the URL where the index is published",
+            Some(_) if checked.foreign > 0 => "none of them lies under --base-url",
+            Some(_) => "the findings say why",
+        };
+        return Err(Failure::about(
+            name,
+            format_args!("no link was checked; {advice}"),
+        ));
+    }
+    within_limit
+}
+
+/// The line that the check of the index `name` ends with.
+pub fn counts(name: &str, checked: &Checked) -> String {
+    let mut line = format!(
+        "{name}: {} checked, {} broken, {} unverified",
+        count(checked.checked, "link"),
+        checked.broken,
+        checked.unverified
+    );
+    for (count, what) in [
+        (checked.unreached, "not reached"),
+        (checked.foreign, "outside --local and --base-url"),
+        (checked.over_limit, "past --max-entries"),
+    ] {
+        if count > 0 {
+            line += &format!(", {count} {what}");
+        }
+    }
+    line
 }

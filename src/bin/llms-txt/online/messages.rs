@@ -2,7 +2,7 @@
 
 use llms_txt::discover::{Discovered, Sought};
 use llms_txt::expand::{self, Warning};
-use llms_txt::fetch::{Error, ErrorKind, Setting};
+use llms_txt::fetch::{ErrorKind, Setting};
 
 use super::flags::MAX_ENTRIES;
 use crate::args::Args;
@@ -30,6 +30,8 @@ pub fn report_entries(warnings: &[Warning], failures: &[expand::Failure]) {
                 "{}: a nested index, not followed; raise --depth for its entries",
                 listing.link
             )),
+            // Discovery has reported it.
+            Warning::IndexPassedOver(_) => {}
             other => say(other),
         }
     }
@@ -53,10 +55,10 @@ pub fn report_passed_over(found: &Discovered) {
         .filter(|attempt| matches!(attempt.sought, Sought::Index(_)))
         .take_while(|attempt| attempt.error.is_some());
     let unknown = before.find(|attempt| {
-        matches!(
-            attempt.error.as_ref().map(Error::kind),
-            Some(ErrorKind::Refused | ErrorKind::Denied | ErrorKind::TimedOut)
-        )
+        attempt.error.as_ref().is_some_and(|error| {
+            use ErrorKind::{Denied, Refused, SignIn, TooLarge};
+            error.is_temporary() || matches!(error.kind(), Refused | Denied | SignIn | TooLarge)
+        })
     });
     if let Some(attempt) = unknown.filter(|_| found.index.is_some()) {
         say(format_args!("passed over a more specific place: {attempt}"));

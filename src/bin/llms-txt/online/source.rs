@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use llms_txt::discover::Index;
+use llms_txt::discover::{Discovered, Index};
 use llms_txt::fetch::{Download, Downloaded, Folder, Options};
 use llms_txt::{Url, collection};
 
@@ -52,7 +52,7 @@ fn download(client: &Client, start: Url) -> Outcome<(Input, Option<Url>)> {
         let doc = llms_txt::parse_lenient(text).map_err(|error| Failure::about(&url, error))?;
         (url, doc)
     } else {
-        let index = require_index(client.look_up(&start)?)?;
+        let index = require_index(client.look_up(&start, false)?)?;
         (
             index.url().cloned().unwrap_or(start.without_secrets()),
             index.document().clone(),
@@ -74,7 +74,7 @@ impl Source {
         let start = as_url(source)?;
         let client = Client::new(args, start.as_ref())?;
         let index = match &start {
-            Some(url) => require_index(client.look_up(url)?)?,
+            Some(url) => index_or_full_text(client.look_up(url, true)?)?,
             None => {
                 let input = Input::read(source)?;
                 let mut index = Index::new(input.doc);
@@ -130,6 +130,18 @@ impl Source {
         self.client.folder = Some(folder.on_read(note_read));
         self
     }
+}
+
+/// The index that was `found`, or else the site's full text.
+fn index_or_full_text(found: Discovered) -> Outcome<Index> {
+    let Some(full) = found.full_text.as_ref().filter(|_| found.index.is_none()) else {
+        return require_index(found);
+    };
+    say(format_args!(
+        "no llms.txt found, so this is the site's full text, {}",
+        full.url
+    ));
+    (found.into_index_or_full_text()).map_err(|error| Failure::Failed(error.to_string()))
 }
 
 pub fn is_folder(source: &OsStr) -> bool {
