@@ -162,7 +162,7 @@ fn a_proxy_is_used_and_left_to_resolve_the_host() {
 fn a_probe_that_hangs_is_ended_once_the_index_is_found() {
     let origin = serve(|exchange| match exchange.path() {
         "/llms.txt" => exchange.stream.read(&mut [0]).map(drop),
-        _ => exchange.reply(200, "", "# Docs"),
+        _ => exchange.reply(200, "", "# Docs\n- [A](a.md)"),
     });
     let start = Instant::now();
     assert_eq!(

@@ -107,7 +107,7 @@ fn a_probe_that_can_no_longer_win_is_cancelled() {
         while request.url().path() == "/llms.txt" && !request.is_cancelled() {
             std::thread::yield_now();
         }
-        Ok(text("# Docs"))
+        Ok(text("# Docs\n- [A](a.md)"))
     };
     let index = discover("https://example.com/docs/", &fetcher)
         .unwrap()
