@@ -12,7 +12,7 @@ use crate::markdown::scan::{self, find, line_end, next_line, starts_with_ignore_
 const DATA_IMAGE: &str = "data:image/";
 
 /// `text` without a BOM, and with LF for CRLF and CR.
-pub(crate) fn normalize(mut text: String) -> String {
+pub(super) fn normalize(mut text: String) -> String {
     if text.starts_with('\u{FEFF}') {
         text.remove(0);
     }
@@ -20,7 +20,7 @@ pub(crate) fn normalize(mut text: String) -> String {
 }
 
 /// The normalized `text` of one page, [cleaned](clean) and without the statements of MDX.
-pub(crate) fn page(text: String) -> String {
+pub(super) fn page(text: String) -> String {
     let text = clean(text);
     match mdx::clean(&text) {
         Cow::Owned(cleaned) => cleaned,

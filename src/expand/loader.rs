@@ -157,3 +157,8 @@ impl Loader {
         links::rewrite(&text, resolve).ok_or_else(|| grown().at(base))
     }
 }
+
+/// The Markdown of a page as a document has it.
+pub(crate) fn cleaned(markdown: String) -> String {
+    clean::page(clean::normalize(markdown))
+}

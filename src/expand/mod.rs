@@ -3,7 +3,7 @@
 mod answers;
 mod budget;
 mod choice;
-pub(crate) mod clean;
+mod clean;
 mod context;
 mod format;
 pub(crate) mod links;

@@ -6,8 +6,9 @@ use std::{fmt, mem};
 use super::{Markdown, Source};
 use crate::candidates::stem;
 use crate::discover::Discovery;
-use crate::expand::loader::{Content, Loader};
-use crate::expand::{Representation, clean};
+use crate::expand::Representation;
+use crate::expand::loader::{self, Content, Loader};
+
 use crate::fetch::{
     Error, ErrorKind, Location, Machine, Options, Purpose, Response, Session, Step,
 };
@@ -145,7 +146,7 @@ impl Get {
             return false;
         };
         self.result = Ok(Markdown {
-            text: clean::page(clean::normalize([&page.markdown(), "\n"].concat())),
+            text: loader::cleaned([&page.markdown(), "\n"].concat()),
             url: base.clone(),
             source: Source::FullText,
         });
