@@ -25,6 +25,8 @@
 //! | Say what is wrong with a file, and fix it | [`lint`] |
 //! | Get positions and an outline for an editor | [`editor`] |
 //! | Build, format or preview an index | [`mod@write`] |
+//! | Change an index and keep its other bytes | [`edit`] |
+//! | Make an index from a built site | [`generate`] |
 //! | Know how a file is read, or write another parser | [`manual::grammar`] |
 //! | Know what holds for hostile input | [`manual::guarantees`] |
 //! | Change the crate | [`manual::architecture`] |
@@ -73,6 +75,9 @@ mod judge;
 pub mod lint;
 #[cfg(feature = "lint")]
 pub mod write;
+
+#[cfg(feature = "generate")]
+pub mod generate;
 
 #[cfg(feature = "fetch")]
 pub mod fetch;

@@ -12,6 +12,7 @@ mod full;
 mod html;
 #[path = "../support/memory.rs"]
 mod memory;
+mod publish;
 #[cfg(feature = "fetch")]
 mod web;
 
@@ -30,6 +31,7 @@ fn main() {
     html::run();
     #[cfg(feature = "fetch")]
     web::run();
+    publish::run();
 }
 
 /// `unit`, repeated to about `size` bytes.

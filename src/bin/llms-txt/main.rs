@@ -6,6 +6,7 @@ mod args;
 mod collections;
 mod failure;
 mod fmt;
+mod generate;
 mod help;
 mod html;
 mod input;
@@ -25,6 +26,7 @@ const COMMANDS: &[Command] = &[
     parse::COMMAND,
     lint::COMMAND,
     fmt::COMMAND,
+    generate::COMMAND,
     html::COMMAND,
     split::COMMAND,
     online::find::COMMAND,

@@ -5,13 +5,15 @@ use std::ffi::OsStr;
 use llms_txt::Url;
 use llms_txt::check::{Checked, LinkCheck};
 use llms_txt::fetch::Obstacle;
+use llms_txt::generate::Generator;
 use llms_txt::index::Index;
+use llms_txt::lint::Diagnostic;
 
 use super::client::Client;
 use super::ending::count;
 use super::flags::{BASE_URL, LOCAL};
 use super::report_over_limit;
-use super::source::{Source, as_url};
+use super::source::{Source, as_url, is_folder};
 use crate::args::{Args, Flag};
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
@@ -31,7 +33,28 @@ pub fn check(args: &Args, source: &OsStr, input: &Input, url: Option<&Url>) -> O
     let Source { index, client } =
         Source::place(args, source, index, Client::new(args, start.as_ref())?)?;
     let is_offline = args.value(&LOCAL).is_some();
-    client.run(LinkCheck::new(&index, &client.options).own_links_only(is_offline))
+    let mut checked =
+        client.run(LinkCheck::new(&index, &client.options).own_links_only(is_offline))?;
+    // If no link leads into the folder, the base URL is wrong or missing, and `conclude` says so.
+    if checked.checked > 0 || checked.foreign == 0 {
+        checked.diagnostics.extend(unlisted(args, source, &index)?);
+    }
+    Ok(checked)
+}
+
+/// The pages of the site's folder, if there is one, that `index` does not list.
+fn unlisted(args: &Args, source: &OsStr, index: &Index) -> Outcome<Vec<Diagnostic>> {
+    let folder = args.value(&LOCAL).unwrap_or(source);
+    if !is_folder(folder) {
+        return Ok(Vec::new());
+    }
+    // An index that has no URL leads into the folder by relative links, which any base resolves.
+    let base = index
+        .url()
+        .map_or(Url::parse("http://localhost/"), |url| url.join("."));
+    let site = Generator::new(&base.map_err(Failure::usage)?).folder(folder);
+    let site = site.map_err(|error| Failure::about(folder.display(), error))?;
+    Ok(site.unlisted(index.document()))
 }
 
 /// Fails if the check of the index `name` could not do its work, and says why.

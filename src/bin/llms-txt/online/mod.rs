@@ -10,7 +10,7 @@ mod flags;
 pub mod get;
 pub mod links;
 mod messages;
-mod progress;
+pub mod progress;
 mod source;
 
 pub use ending::{BEST_EFFORT, conclude};

@@ -1,0 +1,140 @@
+//! The few fields that site generators share in the YAML or TOML at the top of a Markdown page.
+
+use super::markup::forbids_index;
+
+#[derive(Default)]
+pub(super) struct FrontMatter {
+    pub(super) title: Option<String>,
+    pub(super) description: Option<String>,
+    /// The page's place among its siblings.
+    pub(super) position: Option<f64>,
+    pub(super) is_draft: bool,
+    pub(super) is_noindex: bool,
+    pub(super) is_redirect: bool,
+}
+
+/// Splits `text`, whose lines end in LF, into its front matter and the rest.
+pub(super) fn split(text: &str) -> (FrontMatter, &str) {
+    let mut matter = FrontMatter::default();
+    let Some((fields, separator, body)) = delimit(text) else {
+        return (matter, text);
+    };
+    let mut lines = fields.lines().peekable();
+    let (mut in_table, has_hero) = (false, fields.contains("hero:"));
+    while let Some(line) = lines.next() {
+        in_table |= line.starts_with('[');
+        let Some((key, value)) = line.split_once(separator) else {
+            continue;
+        };
+        let is_top = !in_table && !key.starts_with([' ', '\t', '-']);
+        let (key, value) = (key.trim().to_ascii_lowercase(), value.trim());
+        match key.as_str() {
+            "title" | "description" if is_top => {
+                let mut value = value.to_owned();
+                let is_open = |it: &str| it.starts_with("\"\"\"") && !it[3..].ends_with("\"\"\"");
+                let goes_on = |line: &&str| line.is_empty() || line.starts_with([' ', '\t']);
+                while let Some(line) = lines.next_if(|line| goes_on(line) || is_open(&value)) {
+                    value.extend([" ", line.trim()]);
+                }
+                let text = Some(scalar(value.trim())).filter(|text| !text.trim().is_empty());
+                *if key == "title" {
+                    &mut matter.title
+                } else {
+                    &mut matter.description
+                } = text;
+            }
+            // A home page may have nothing but these, under `hero`.
+            "name" if !is_top && has_hero => {
+                matter.title.get_or_insert_with(|| scalar(value));
+            }
+            "tagline" => _ = matter.description.get_or_insert_with(|| scalar(value)),
+            "weight" | "sidebar_position" | "nav_order" | "order" => {
+                matter.position = scalar(value).parse().ok().filter(|it: &f64| it.is_finite());
+            }
+            "draft" if is_top => matter.is_draft |= scalar(value) == "true",
+            "published" if is_top => matter.is_draft |= scalar(value) == "false",
+            "noindex" | "unlisted" if is_top => matter.is_noindex |= scalar(value) == "true",
+            "robots" => matter.is_noindex |= forbids_index(&scalar(value)),
+            "redirect_to" if is_top => matter.is_redirect = true,
+            _ => {}
+        }
+    }
+    (matter, body)
+}
+
+/// The lines between `---` or `+++` and the same again, what follows a key there, and the rest.
+fn delimit(text: &str) -> Option<(&str, char, &str)> {
+    let (fence, rest) = text.trim_start_matches('\n').split_once('\n')?;
+    let separator = match fence.trim_end() {
+        "---" => ':',
+        "+++" => '=',
+        _ => return None,
+    };
+    let mut length = 0;
+    for line in rest.split_inclusive('\n') {
+        if line.trim_end() == fence.trim_end() {
+            // A page may also open with a rule, and have another further down.
+            let fields = &rest[..length];
+            let first = fields
+                .lines()
+                .find(|it| !it.trim().is_empty() && !it.starts_with('#'));
+            let is_key = |line: &str| {
+                let key = line.split_once(separator).map(|(key, _)| key.trim());
+                key.is_some_and(|key| !key.contains(' ')) || line.starts_with('[')
+            };
+            let body = &rest[length + line.len()..];
+            return first
+                .is_none_or(is_key)
+                .then_some((fields, separator, body));
+        }
+        length += line.len();
+    }
+    None
+}
+
+/// The text of a value, which may be quoted, be a block after `>` or `|`, or end in a comment.
+fn scalar(value: &str) -> String {
+    let quoted = |quote: char| {
+        let inside = value.strip_prefix(quote)?;
+        Some(&inside[..inside.rfind(quote)?])
+    };
+    if let Some(inside) = value.strip_prefix("\"\"\"") {
+        unescape(inside.trim_end_matches('"'))
+    } else if let Some(inside) = quoted('"') {
+        unescape(inside)
+    } else if let Some(inside) = quoted('\'') {
+        inside.replace("''", "'")
+    } else if value.starts_with(['>', '|']) {
+        value.split_once(' ').unwrap_or_default().1.to_owned()
+    } else {
+        let text = value.split(" #").next().unwrap_or_default().trim();
+        if matches!(text, "null" | "~") {
+            ""
+        } else {
+            text
+        }
+        .to_owned()
+    }
+}
+
+fn unescape(mut rest: &str) -> String {
+    let mut text = String::new();
+    while let Some((before, after)) = rest.split_once('\\') {
+        text.push_str(before);
+        let coded = |digits: usize| {
+            let number = u32::from_str_radix(after.get(1..=digits)?, 16).ok()?;
+            Some((char::from_u32(number)?, digits + 1))
+        };
+        let escaped = match after.chars().next() {
+            Some('n' | 'r' | 't' | ' ') => Some((' ', 1)),
+            Some('x') => coded(2),
+            Some('u') => coded(4),
+            Some('U') => coded(8),
+            other => other.map(|character| (character, character.len_utf8())),
+        };
+        let (character, length) = escaped.unwrap_or(('\\', 0));
+        text.push(character);
+        rest = &after[length..];
+    }
+    text + rest
+}
