@@ -16,6 +16,13 @@ pub(crate) struct Label {
 
 /// Reads `Label:`, `**Label**:`, `**Label:**` and `[Label]:` alike, from all that is `before` a link.
 pub(crate) fn read(source: &str, before: Range<usize>) -> Label {
+    if let [first, .., last, b':', b' '] = source.as_bytes()[before.clone()]
+        && first.is_ascii_alphanumeric()
+        && last.is_ascii_alphanumeric()
+    {
+        let (text, separator) = (before.start..before.end - 2, Some(':'));
+        return Label { text, separator };
+    }
     // Emphasis that touches the link is the link's, unless it closes the label's.
     let unwrapped = source[before.clone()].trim_end_matches(EMPHASIS);
     let mut text = trim(source, before.start..before.start + unwrapped.len());

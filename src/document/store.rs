@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::EntryForm;
-use crate::markdown::decode::{Syntax, decode_into, may_differ};
+use crate::markdown::decode::{Syntax, decode_into};
 use crate::markdown::definition::Definitions;
+use crate::markdown::marks::Marks;
 
 /// A byte range. The size limit keeps offsets far below 2³¹.
 #[derive(Clone, Copy, Default)]
@@ -53,20 +54,33 @@ pub(crate) struct Rewritten {
 impl Rewritten {
     /// Decodes `range` of `source`, and keeps the result if it differs.
     #[inline(never)]
-    pub(crate) fn decode(&mut self, source: &str, range: Range<usize>, syntax: Syntax) -> Text {
-        if !may_differ(&source[range.clone()]) {
+    pub(crate) fn decode(
+        &mut self,
+        source: &str,
+        range: Range<usize>,
+        syntax: Syntax,
+        marks: &mut Marks<'_>,
+    ) -> Text {
+        if marks.next(range.start).0 >= range.end {
             return Text::verbatim(range);
         }
+        let start = self.begin(source, range.clone());
+        let (raw, next) = (&source[..range.end], |from| marks.next(from).0);
+        match decode_into(&mut self.buffer, raw, range.start, syntax, next) {
+            true => self.keep(range, start),
+            false => Text::verbatim(range),
+        }
+    }
+
+    /// Makes room for the text of `range`, and gives where it will start in the buffer.
+    pub(crate) fn begin(&mut self, source: &str, range: Range<usize>) -> usize {
         let start = self.buffer.len();
-        if self.buffer.capacity() - start < range.len() {
+        if self.buffer.capacity() - start <= range.len() {
             let rest = source.len() - range.start;
             let more = growth(start, range.start, source.len()).max(rest / 32);
             self.buffer.reserve_exact(more.min(rest).max(range.len()));
         }
-        match decode_into(&mut self.buffer, &source[range.clone()], syntax) {
-            true => self.keep(range, start),
-            false => Text::verbatim(range),
-        }
+        start
     }
 
     /// Makes the buffer from `start` on the text of `origin`.

@@ -8,7 +8,8 @@ use super::container::Prefix;
 use super::definition;
 use super::fence::{self, Fences};
 use super::line::{self, Kind, Line};
-use super::scan::{byte_at, find, is_line_end, line_end, next_line};
+use super::scan::{byte_at, find, is_line_end, line_end, next_line, skip};
+use super::space::skip_space;
 use super::tag::Comments;
 
 /// Each line is matched against all open containers, so their number needs a limit.
@@ -80,6 +81,9 @@ pub(crate) struct Blocks<'a> {
     title: usize,
     open: Vec<Container>,
     after: After,
+    /// Whether the next line may take the short path: no quote is open, and `after` is `Nothing`
+    /// or `Paragraph`.
+    is_plain: bool,
     fences: Fences,
     comments: Comments,
     /// No `</pre>` is left. Without this, a run of `<pre>` lines would each search to the end.
@@ -97,6 +101,7 @@ impl<'a> Blocks<'a> {
             title: usize::MAX,
             open: Vec::new(),
             after: After::Nothing,
+            is_plain: true,
             fences: Fences::default(),
             comments: Comments::default(),
             is_pre_unclosed: false,
@@ -136,34 +141,144 @@ impl<'a> Blocks<'a> {
     /// Starts the next block. If it [has inlines](Block::has_inlines), only its first line is
     /// judged and `end` is not set: the caller finds the line's end, and [passes](Self::pass) it.
     /// That lets the parser search each line once.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn start(&mut self) -> Option<Block> {
-        (self.at < self.text.len()).then(|| self.start_any())
+        match self.start_plain() {
+            Some(block) => Some(block),
+            None if self.at < self.text.len() => Some(self.start_any()),
+            None => None,
+        }
+    }
+
+    /// The short path, for the commonest lines. It gives what `start_any` would.
+    #[inline(always)]
+    fn start_plain(&mut self) -> Option<Block> {
+        let (bytes, start) = (self.text.as_bytes(), self.at);
+        let mark = skip(bytes, start, |byte| byte == b' ');
+        let line: &[u8; 8] = bytes.get(mark..)?.first_chunk().filter(|_| self.is_plain)?;
+        let (indent, mut is_wrapped) = (mark - start, false);
+        let (kind, content, kept) = match *line {
+            [b'\n' | b'\r', ..] => {
+                self.after = After::Nothing;
+                self.pass(mark);
+                (Kind::Blank, mark, self.open.len())
+            }
+            [b'-' | b'*', b' ', a, b, c, ..] if a == b'[' || line::opens_text([a, b, c]) => {
+                let mut kept = 0;
+                if indent > 0 {
+                    kept = self
+                        .open
+                        .iter()
+                        .take_while(|it| it.content <= indent)
+                        .count();
+                    let is_near = self
+                        .open
+                        .get(kept)
+                        .is_some_and(|it| it.indent + 2 <= indent);
+                    if is_near || !self.is_index || kept == DEEPEST {
+                        return None;
+                    }
+                }
+                self.open.truncate(kept);
+                self.open.push(Container {
+                    mark,
+                    indent,
+                    content: indent + 2,
+                });
+                self.after = After::Paragraph;
+                (Kind::Item, mark + 2, kept)
+            }
+            [b'0'..=b'9', b'.', b' ', a, b, c, ..]
+                if indent == 0 && (a == b'[' || line::opens_text([a, b, c])) =>
+            {
+                self.open.clear();
+                self.open.push(Container {
+                    mark,
+                    indent,
+                    content: 3,
+                });
+                self.after = After::Paragraph;
+                (Kind::Item, mark + 3, 0)
+            }
+            [b'#', ..] if indent == 0 => {
+                let level = skip(line, 1, |byte| byte == b'#');
+                if level > 6 || line[level] != b' ' {
+                    return None;
+                }
+                self.open.clear();
+                self.after = After::Nothing;
+                let kind = Kind::Heading {
+                    level: level as u8,
+                    spaced: true,
+                };
+                (kind, skip_space(self.text, mark + level + 1), 0)
+            }
+            [a, b, c, ..] if line::opens_text([a, b, c]) => {
+                is_wrapped = self.after == After::Paragraph;
+                if !is_wrapped {
+                    (indent == 0).then(|| self.open.clear())?;
+                    self.after = After::Paragraph;
+                }
+                (Kind::Text, mark, self.open.len())
+            }
+            _ => return None,
+        };
+        Some(Block {
+            kind,
+            start,
+            mark,
+            content,
+            end: content,
+            is_quoted: false,
+            is_wrapped,
+            kept,
+        })
     }
 
     /// Where the text of the next line starts, and its column, if the line goes on with the
     /// paragraph. To take the line, [pass](Self::pass) it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn wrapped(&self) -> Option<(usize, usize)> {
-        match self.text.as_bytes()[self.at..] {
-            [] | [b'\n', ..] | [b'-', b' ', ..] => None,
+        let bytes = self.text.as_bytes();
+        let mark = skip(bytes, self.at, |byte| byte == b' ');
+        match bytes[mark..] {
+            [b'-', b' ', ..] if self.is_index && self.is_plain => None,
+            [] | [b'\n' | b'\r', ..] => None,
             _ if self.after != After::Paragraph => None,
-            _ => {
-                let prefix = self.prefix();
-                (self.classify(&prefix).0 == Kind::Text).then_some((prefix.mark, prefix.column))
-            }
+            [b'#', b'#', b' ', ..] if mark == self.at => None,
+            [a, b, c, ..] if line::opens_text([a, b, c]) => Some((mark, mark - self.at)),
+            _ => self.wrapped_any(),
         }
+    }
+
+    fn wrapped_any(&self) -> Option<(usize, usize)> {
+        let prefix = self.prefix();
+        (self.classify(&prefix).0 == Kind::Text).then_some((prefix.mark, prefix.column))
     }
 
     /// Reads the rest of a block that was [started](Self::start), with all its wrapped lines.
     pub(crate) fn complete(&mut self, mut block: Block) -> Block {
-        let mut line = block.has_inlines().then_some(block.content);
-        while let Some(from) = line {
-            block.end = line_end(self.text.as_bytes(), from);
-            self.pass(block.end);
-            line = self.wrapped().map(|(mark, _)| mark);
+        if block.has_inlines() {
+            block.end = self.pass_paragraph(block.content);
         }
         block
+    }
+
+    /// Moves past the line that holds `from` and its wrapped lines, and gives their end.
+    pub(crate) fn pass_paragraph(&mut self, mut from: usize) -> usize {
+        loop {
+            let end = line_end(self.text.as_bytes(), from);
+            self.pass(end);
+            match self.wrapped() {
+                Some((mark, _)) => from = mark,
+                None => return end,
+            }
+        }
+    }
+
+    /// Whether the next line has the `>` of the quote that is the outermost open container.
+    pub(crate) fn continues_quote(&self) -> bool {
+        self.open.first().is_some_and(Container::is_quote) && self.prefix().kept > 0
     }
 
     fn prefix(&self) -> Prefix {
@@ -291,6 +406,8 @@ impl<'a> Blocks<'a> {
         if !block.has_inlines() {
             self.finish(&mut block, &prefix);
         }
+        let has_quote = block.is_quoted || (is_wrapped && !self.is_plain);
+        self.is_plain = !has_quote && matches!(self.after, After::Nothing | After::Paragraph);
         block
     }
 

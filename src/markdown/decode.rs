@@ -24,28 +24,37 @@ pub(crate) fn after_backslash(bytes: &[u8], at: usize) -> usize {
 /// `raw` with escapes and references decoded and its lines joined by a space.
 pub(crate) fn decode(raw: &str, syntax: Syntax) -> Cow<'_, str> {
     let mut decoded = String::new();
-    match decode_into(&mut decoded, raw, syntax) {
+    match decode_into(&mut decoded, raw, 0, syntax, search(raw)) {
         true => Cow::Owned(decoded),
         false => Cow::Borrowed(raw),
     }
 }
 
-/// Whether [`decode`] could change `raw`.
-pub(crate) fn may_differ(raw: &str) -> bool {
-    find(raw.as_bytes(), 0, |b| {
-        (b == b'\\') | (b == b'&') | is_line_end(b)
-    }) < raw.len()
+/// The plain way for [`decode_into`] to find the bytes that it acts on.
+pub(crate) fn search(text: &str) -> impl Fn(usize) -> usize {
+    |from| {
+        find(text.as_bytes(), from, |b| {
+            (b == b'\\') | (b == b'&') | (b == b'`') | is_line_end(b)
+        })
+    }
 }
 
-/// Appends what [`decode`] gives for `raw`, if that differs, and tells whether it does.
-pub(crate) fn decode_into(out: &mut String, raw: &str, syntax: Syntax) -> bool {
+/// Appends what [`decode`] gives for `raw[start..]`, if that differs, and tells whether it does.
+///
+/// `next` goes from a position to the next backslash, character reference, backtick or line end,
+/// or to any ASCII byte before that.
+pub(crate) fn decode_into(
+    out: &mut String,
+    raw: &str,
+    start: usize,
+    syntax: Syntax,
+    mut next: impl FnMut(usize) -> usize,
+) -> bool {
     let bytes = raw.as_bytes();
     let mut code_spans = CodeSpans::default();
-    let (mut copied, mut at, mut code_end) = (0, 0, 0);
+    let (mut copied, mut at, mut code_end) = (start, start, 0);
     loop {
-        at = find(bytes, at, |b| {
-            (b == b'\\') | (b == b'&') | (b == b'`') | is_line_end(b)
-        });
+        at = next(at);
         let Some(&byte) = bytes.get(at) else { break };
         if is_line_end(byte) {
             out.push_str(&raw[copied..trim_end(raw, copied..at)]);
@@ -74,8 +83,8 @@ pub(crate) fn decode_into(out: &mut String, raw: &str, syntax: Syntax) -> bool {
             at += 1;
         }
     }
-    if copied > 0 {
+    if copied > start {
         out.push_str(&raw[copied..]);
     }
-    copied > 0
+    copied > start
 }

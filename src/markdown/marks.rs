@@ -10,13 +10,13 @@ const WINDOW: usize = 32 * BLOCK;
 /// The bits of a word that are left after a shift by up to seven.
 const REACH: usize = 56;
 
-/// Control characters, ``( ) [ ] \ & ` <`` and the first slash of `//`.
+/// Control characters, ``( ) [ ] \ ` <``, an `&` that no space follows, and the first slash of `//`.
 #[inline(always)]
 fn is_mark(byte: u8, next: u8) -> bool {
     (byte < b' ')
         | (byte | 1 == b')')
         | (byte.wrapping_sub(b'[') <= b']' - b'[')
-        | (byte == b'&')
+        | ((byte == b'&') & (next != b' '))
         | (byte == b'`')
         | (byte == b'<')
         | ((byte == b'/') & (next == b'/'))
@@ -27,7 +27,7 @@ fn is_mark(byte: u8, next: u8) -> bool {
 pub(crate) struct Rest {
     /// Before the LF, CRLF or CR.
     pub(crate) end: usize,
-    /// The signs of its marks.
+    /// One bit for each sort of mark that it holds.
     signs: u8,
 }
 
@@ -35,11 +35,12 @@ const BRACKET: u8 = 1;
 const SLASHES: u8 = 2;
 const ESCAPE: u8 = 4;
 const PARENTHESIS: u8 = 8;
+const OPENER: u8 = 16;
 
-/// A look-up needs no branch.
+/// The bit of each mark. A table needs no branch.
 static SIGNS: [u8; 256] = {
     let mut signs = [0; 256];
-    signs[b'[' as usize] = BRACKET;
+    signs[b'[' as usize] = BRACKET | OPENER;
     signs[b']' as usize] = BRACKET;
     signs[b'<' as usize] = BRACKET;
     signs[b'/' as usize] = SLASHES;
@@ -55,6 +56,12 @@ impl Rest {
         self.signs & BRACKET != 0
     }
 
+    /// Whether it holds `[`.
+    pub(crate) fn has_opener(self) -> bool {
+        self.signs & OPENER != 0
+    }
+
+    /// Whether it holds `//`.
     pub(crate) fn has_slashes(self) -> bool {
         self.signs & SLASHES != 0
     }
@@ -119,14 +126,16 @@ impl<'a> Marks<'a> {
 
     /// Reads to the end of the line that holds `from`.
     #[inline(always)]
-    pub(crate) fn rest(&mut self, from: usize) -> Rest {
+    pub(crate) fn rest(&mut self, mut from: usize) -> Rest {
         let mut signs = 0;
-        let (mut at, mut byte) = self.next(from);
-        while !is_line_end(byte) {
+        loop {
+            let (end, byte) = self.next(from);
             signs |= SIGNS[usize::from(byte)];
-            (at, byte) = self.next(at + 1);
+            if is_line_end(byte) {
+                return Rest { end, signs };
+            }
+            from = end + 1;
         }
-        Rest { end: at, signs }
     }
 
     #[inline(never)]

@@ -22,12 +22,20 @@ pub(super) fn read(text: &str, line: Range<usize>) -> Option<Bare> {
     let text = &text[..line.end];
     let bytes = text.as_bytes();
     let (start, host) = first_url(bytes, line.start)?;
+    // Most URLs amid prose are ruled out by the byte before them.
+    let last = bytes[line.start..start]
+        .iter()
+        .rfind(|byte| !b" *_<".contains(byte));
+    if last.is_some_and(|&last| last.is_ascii_graphic() && last != b':') {
+        return None;
+    }
     let end = url_end(text, host)?;
-    let close = find(bytes, end, |byte| (byte == b'>') | (byte <= b' '));
-    let is_angled = bytes[line.start..start].ends_with(b"<") && byte_at(bytes, close) == b'>';
-    let (link, url) = match is_angled {
-        true => (start - 1..close + 1, start..close),
-        false => (start..end, start..end),
+    let close = bytes[line.start..start]
+        .ends_with(b"<")
+        .then(|| find(bytes, end, |byte| (byte == b'>') | (byte <= b' ')));
+    let (link, url) = match close.filter(|&close| byte_at(bytes, close) == b'>') {
+        Some(close) => (start - 1..close + 1, start..close),
+        None => (start..end, start..end),
     };
     let before = &text[line.start..link.start];
     let label = label::read(text, line.start..link.start);
@@ -60,17 +68,18 @@ fn is_label(before: &str) -> bool {
 
 /// Where the first `http://` or `https://` starts and ends.
 fn first_url(bytes: &[u8], from: usize) -> Option<(usize, usize)> {
-    let mut slash = from;
+    let mut colon = from;
     loop {
-        slash = find(bytes, slash + 1, |byte| byte == b'/');
-        if *bytes.get(slash + 1)? != b'/' {
+        colon = find(bytes, colon + 2, |byte| byte == b'/') - 1;
+        if !bytes[colon..].starts_with(b"://") {
+            bytes.get(colon + 1)?;
             continue;
         }
-        for scheme in [&b"https:"[..], b"http:"] {
-            let start = slash.saturating_sub(scheme.len()).max(from);
-            if bytes[start..slash].eq_ignore_ascii_case(scheme) {
-                return Some((start, slash + 2));
-            }
+        let end = colon - usize::from(bytes[colon - 1] | 0x20 == b's');
+        if let Some(scheme) = bytes[from..end].last_chunk::<4>()
+            && scheme.map(|byte| byte | 0x20) == *b"http"
+        {
+            return Some((end - 4, colon + 3));
         }
     }
 }
@@ -88,9 +97,15 @@ fn url_end(text: &str, host: usize) -> Option<usize> {
     });
     let ends_url =
         |c: char| is_space(c) || c.is_control() || "<>\"`，。、；：！？（）—“”".contains(c);
-    let end = text[ascii_end..]
-        .find(ends_url)
-        .map_or(text.len(), |length| ascii_end + length);
+    let end = match byte_at(bytes, ascii_end).is_ascii() {
+        true => ascii_end,
+        false => text[ascii_end..]
+            .find(ends_url)
+            .map_or(text.len(), |length| ascii_end + length),
+    };
+    if bytes[end - 1].is_ascii_alphanumeric() {
+        return Some(end);
+    }
     let mut url = &text[host..end];
     let mut unopened = None;
     loop {

@@ -33,7 +33,7 @@ pub(super) fn find(
     form: EntryForm,
     rest: Rest,
 ) -> Option<Head> {
-    if rest.has_bracket()
+    if rest.has_opener()
         && let Some(head) = linked(text, definitions, start..rest.end, form)
     {
         return Some(head);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::entry::Reader;
+use super::entry::{Reader, Start};
 use super::{ParseError, title};
 use crate::document::EntryForm;
 use crate::document::store::{self, Entry, Heading, Span, Store, Text};
@@ -10,7 +10,8 @@ use crate::markdown::block::{Block, Blocks};
 use crate::markdown::body::body;
 use crate::markdown::decode::Syntax;
 use crate::markdown::definition::Definitions;
-use crate::markdown::line::{Kind, Line};
+use crate::markdown::line::{Kind, Line, heading_text};
+use crate::markdown::scan::line_end;
 use crate::markdown::space::{skip_indentation, trim};
 
 /// Most files take one pass. A second is needed if the first finds definitions, which may stand
@@ -18,25 +19,34 @@ use crate::markdown::space::{skip_indentation, trim};
 pub(super) fn read(source: &str) -> Result<Store, ParseError> {
     let body = body(source);
     let text = &source[..body.end];
-    let mut parser = Parser::run(text, body.start, None, Definitions::NONE);
+    let mut parser = Parser::new(text, body.start, None, Definitions::NONE);
+    parser.run();
     let title = match parser.store.title {
         Some(_) => parser.title.filter(|title| title.mark > title.start),
         None => title::irregular(text, body.start),
     };
     if title.is_some() {
-        parser = Parser::run(text, body.start, title, Definitions::NONE);
+        parser = Parser::new(text, body.start, title, Definitions::NONE);
+        parser.run();
     }
-    if !parser.definitions.is_empty() {
-        let definitions = Definitions::new(text, &parser.definitions);
-        // A long URL that many links refer to would otherwise fill the memory.
-        ParseError::check_size(source.len().saturating_add(definitions.growth(text)))?;
-        parser = Parser::run(text, body.start, title, &definitions);
-        parser.store.definitions = definitions;
+    if parser.definitions.is_empty() {
+        return Ok(parser.finish());
     }
-    Ok(parser.finish(text))
+    let definitions = Definitions::new(text, &parser.definitions);
+    // A long URL that many links refer to would otherwise fill the memory.
+    ParseError::check_size(source.len().saturating_add(definitions.growth(text)))?;
+    parser = Parser::new(text, body.start, title, &definitions);
+    parser.run();
+    let store = parser.finish();
+    Ok(Store {
+        definitions,
+        ..store
+    })
 }
 
-struct Parser {
+struct Parser<'a> {
+    text: &'a str,
+    reader: Reader<'a>,
     store: Store,
     /// The title's first line, once it is known.
     title: Option<Line>,
@@ -48,101 +58,109 @@ struct Parser {
     underlined: Vec<Heading>,
 }
 
-impl Parser {
-    /// Reads `text` from `from` on. Without a `title`, the first regular H1 is taken for it.
-    fn run(text: &str, from: usize, title: Option<Line>, definitions: &Definitions) -> Parser {
-        let store = Store {
-            body: Span::new(from..text.len()),
-            margin: title.map_or(0, |title| title.indent(text)),
-            ..Store::default()
-        };
-        let mut parser = Parser {
-            store,
+impl<'a> Parser<'a> {
+    /// Will read `text` from `from` on. Without a `title`, the first regular H1 is taken for it.
+    fn new(text: &'a str, from: usize, title: Option<Line>, definitions: &'a Definitions) -> Self {
+        Parser {
+            text,
+            reader: Reader::new(text, definitions),
+            store: Store {
+                body: Span::new(from..text.len()),
+                margin: title.map_or(0, |title| title.indent(text)),
+                ..Store::default()
+            },
             title,
             header_end: from,
             definitions: Vec::new(),
             underlined: Vec::new(),
-        };
-        let title = title.map_or(usize::MAX, |title| title.mark);
-        let mut blocks = Blocks::index(text, from, parser.store.margin).with_title(title);
-        let mut reader = Reader::new(text, definitions);
-        // Where the last paragraph starts, if it stands in no quote or list item.
+        }
+    }
+
+    fn run(&mut self) {
+        let title = self.title.map_or(usize::MAX, |title| title.mark);
+        let from = self.store.body.start as usize;
+        let mut blocks = Blocks::index(self.text, from, self.store.margin).with_title(title);
+        // Where the last paragraph starts, if it holds no entry.
         let mut paragraph = None;
         while let Some(block) = blocks.start() {
+            let Block {
+                start,
+                mark,
+                content,
+                ..
+            } = block;
+            let line = |form| Start {
+                start,
+                mark,
+                content,
+                form,
+            };
             match block.kind {
-                Kind::Text | Kind::Item if !block.is_quoted && block.mark != title => {
-                    let is_item = block.kind == Kind::Item;
-                    if !block.is_wrapped {
-                        paragraph = blocks.containers().is_empty().then_some(block.mark);
+                Kind::Blank => {}
+                Kind::Item if !block.is_quoted => {
+                    paragraph = None;
+                    if let Some(entry) = self.reader.read(&mut blocks, line(EntryForm::Item)) {
+                        let depth = block.kept as u8;
+                        self.push(Entry { depth, ..entry });
                     }
-                    let form = if is_item {
-                        EntryForm::Item
-                    } else {
-                        EntryForm::Line
-                    };
-                    let rewritten = &mut parser.store.rewritten;
-                    if let Some(mut entry) = reader.read(&mut blocks, block, form, rewritten) {
-                        entry.depth = if is_item { block.kept as u8 } else { 0 };
-                        parser.push(text, entry);
+                }
+                Kind::Text if mark == title => self.underlined_title(&mut blocks, mark),
+                Kind::Text if !block.is_quoted => {
+                    if !block.is_wrapped {
+                        paragraph = Some(mark);
+                    }
+                    if let Some(entry) = self.reader.read(&mut blocks, line(EntryForm::Line)) {
+                        self.push(entry);
                         paragraph = None;
                     }
                 }
-                Kind::Text if block.mark == title => {
-                    parser.underlined_title(text, &mut blocks, block)
-                }
                 Kind::Heading { level, .. } if !block.is_quoted => {
-                    parser.heading(text, &mut blocks, block, level, &mut reader);
+                    self.heading(&mut blocks, line(EntryForm::Heading), level);
                 }
                 Kind::Underline if blocks.containers().is_empty() => {
-                    if let Some(start) = paragraph {
-                        let heading = parser.underlined(text, start, block);
-                        if heading.level == 2 || parser.store.title.is_some() {
-                            parser.underlined.push(heading);
-                        }
-                    }
+                    let heading = paragraph.map(|from| self.underlined(from, mark..block.end));
+                    let has_title = self.store.title.is_some();
+                    self.underlined
+                        .extend(heading.filter(|it| it.level == 2 || has_title));
                 }
-                Kind::Definition => parser.definitions.push(block.content),
-                _ if block.has_inlines() => blocks.pass(reader.marks.rest(block.content).end),
+                Kind::Definition => self.definitions.push(content),
+                _ if block.has_inlines() => blocks.pass(line_end(self.text.as_bytes(), content)),
                 _ => {}
             }
         }
-        parser
     }
 
     #[inline(always)]
-    fn push(&mut self, text: &str, entry: Entry) {
+    fn push(&mut self, entry: Entry) {
         let read = entry.start as usize;
-        store::push(&mut self.store.entries, entry, read, text.len(), 160);
+        store::push(&mut self.store.entries, entry, read, self.text.len(), 160);
     }
 
     /// The first H1 is the title. Each H2 and later H1 opens a section, and the others group its
     /// entries. A heading may be indented three columns more than the title.
-    fn heading(
-        &mut self,
-        text: &str,
-        blocks: &mut Blocks<'_>,
-        mut block: Block,
-        level: u8,
-        reader: &mut Reader<'_>,
-    ) {
-        let rest = reader.marks.rest(block.content);
-        block.end = rest.end;
-        blocks.pass(block.end);
-        let is_title = self.title.is_some_and(|title| title.mark == block.mark);
-        let follows_comment = text.as_bytes()[..block.start].ends_with(b">");
-        let is_regular =
-            !follows_comment && skip_indentation(text, block.start, 0).1 <= self.store.margin + 3;
-        if !is_regular && !is_title {
+    #[inline(always)]
+    fn heading(&mut self, blocks: &mut Blocks<'_>, line: Start, level: u8) {
+        let (text, rest) = (self.text, self.reader.marks.rest(line.content));
+        blocks.pass(rest.end);
+        let is_title = || self.title.is_some_and(|title| title.mark == line.mark);
+        let follows_comment = text.as_bytes()[..line.start].ends_with(b">");
+        let is_deep = line.mark > line.start
+            && skip_indentation(text, line.start, 0).1 > self.store.margin + 3;
+        if (follows_comment || is_deep) && !is_title() {
             return;
         }
-        let name = block.heading_text(text);
-        let rewritten = &mut self.store.rewritten;
-        let decoded = reader.text(name.clone(), Syntax::Prose, rest.has_escape(), rewritten);
-        let heading = self.record(block.mark..block.end, decoded, level);
+        let name = heading_text(text, line.content..rest.end);
+        let decoded = self
+            .reader
+            .text(name.clone(), Syntax::Prose, rest.has_escape());
+        let heading = self.record(line.mark..rest.end, decoded, level);
         if level == 1 && self.store.title.is_none() {
-            if is_title || (self.title.is_none() && !name.is_empty()) {
-                self.title = Some(Line::read(text, block.start));
-                self.header(text, blocks, heading);
+            if self
+                .title
+                .map_or(!name.is_empty(), |title| title.mark == line.mark)
+            {
+                self.title = Some(Line::read(text, line.start));
+                self.header(blocks, heading);
             }
             return;
         }
@@ -151,41 +169,42 @@ impl Parser {
         } else {
             &mut self.store.subheadings
         };
-        let spacing = (text.len() / 16).max(256);
-        store::push(headings, heading, block.start, text.len(), spacing);
-        if rest.has_bracket()
-            && let Some(entry) = reader.read_heading(block, name.end, &mut self.store.rewritten)
+        let spacing = (text.len() / 16).max(128);
+        store::push(headings, heading, line.start, text.len(), spacing);
+        if rest.has_opener()
+            && let Some(entry) = self.reader.read_heading(line, name.end)
         {
-            self.push(text, entry);
+            self.push(entry);
         }
     }
 
-    /// Reads the title whose paragraph starts with the line `first`.
-    fn underlined_title(&mut self, text: &str, blocks: &mut Blocks<'_>, first: Block) {
-        blocks.complete(first);
-        if Line::read(text, blocks.next_start()).kind == Kind::Underline
-            && let Some(underline) = blocks.start().filter(|it| !it.has_inlines())
+    /// Reads the title whose paragraph starts at `start`.
+    fn underlined_title(&mut self, blocks: &mut Blocks<'_>, start: usize) {
+        blocks.pass_paragraph(start);
+        if Line::read(self.text, blocks.next_start()).kind == Kind::Underline
+            && let Some(underline) = blocks.next()
         {
-            let title = self.underlined(text, first.mark, underline);
-            self.header(text, blocks, title);
+            let title = self.underlined(start, underline.mark..underline.end);
+            self.header(blocks, title);
         }
     }
 
     /// The heading that reaches from `start` to the end of its `underline`.
-    fn underlined(&mut self, text: &str, start: usize, underline: Block) -> Heading {
-        let name = trim(text, start..underline.start);
-        let name = self.store.rewritten.decode(text, name, Syntax::Prose);
-        let level = 1 + u8::from(text.as_bytes()[underline.mark] == b'-');
+    fn underlined(&mut self, start: usize, underline: Range<usize>) -> Heading {
+        let name = trim(self.text, start..underline.start);
+        let name = self.reader.text(name, Syntax::Prose, true);
+        let level = 1 + u8::from(self.text.as_bytes()[underline.start] == b'-');
         self.record(start..underline.end, name, level)
     }
 
     /// Records the title, and reads the summary below it.
-    fn header(&mut self, text: &str, blocks: &mut Blocks<'_>, title: Heading) {
+    fn header(&mut self, blocks: &mut Blocks<'_>, title: Heading) {
         self.store.title = Some(title);
         self.header_end = title.span.end as usize;
         self.underlined.clear();
-        if let Some(quote) = title::quote(text, blocks, self.store.margin) {
-            self.store.summary = title::summary(text, quote.clone(), &mut self.store.rewritten);
+        if let Some(start) = title::quote_start(self.text, blocks, self.store.margin) {
+            let quote = start..title::quote_end(self.text, blocks);
+            self.store.summary = title::summary(self.text, quote.clone(), &mut self.reader);
             self.header_end = quote.end;
             self.store.quote = Span::new(quote);
         }
@@ -202,8 +221,9 @@ impl Parser {
 
     /// Links before the first section belong to the details. Only if no section has an entry do
     /// they become a section without a name.
-    fn finish(self, text: &str) -> Store {
-        let mut store = self.store;
+    fn finish(self) -> Store {
+        let (text, mut store) = (self.text, self.store);
+        store.rewritten = self.reader.rewritten;
         if !self.underlined.is_empty() && store.sections.iter().all(|it| it.level == 1) {
             store.sections = merge(store.sections, self.underlined);
         }

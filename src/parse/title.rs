@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::document::store::{Rewritten, Text};
-use crate::markdown::block::{Block, Blocks};
+use super::entry::Reader;
+use crate::document::store::Text;
+use crate::markdown::block::Blocks;
 use crate::markdown::decode::{Syntax, decode};
 use crate::markdown::line::{Kind, Line};
 use crate::markdown::scan::{line_end, next_line};
@@ -41,68 +42,70 @@ pub(super) fn irregular(text: &str, from: usize) -> Option<Line> {
 }
 
 /// Reads on from the title's line: over the `#` lines directly under it, blank lines and HTML
-/// comments, and then over the blockquote, if there is one. Gives the span of that quote.
-pub(super) fn quote(text: &str, blocks: &mut Blocks<'_>, margin: usize) -> Option<Range<usize>> {
+/// comments. Gives the position of the `>` that follows them, if one does.
+pub(super) fn quote_start(text: &str, blocks: &mut Blocks<'_>, margin: usize) -> Option<usize> {
     let mut is_under_title = true;
-    let mut quote: Option<Range<usize>> = None;
     loop {
         let line = Line::read(text, blocks.next_start());
-        let is_wanted = match line.kind {
-            _ if quote.is_some() && blocks.wrapped().is_some() => true,
-            Kind::Blank => quote.is_none(),
-            _ if line.indent(text) > margin + 3 => false,
-            Kind::Quote => true,
-            Kind::Heading { level: 1, .. } => is_under_title,
-            Kind::Comment => quote.is_none(),
-            _ => false,
-        };
-        is_under_title &= matches!(line.kind, Kind::Heading { .. });
-        let Some(Block { mut end, .. }) = is_wanted.then(|| blocks.start()).flatten() else {
-            return quote;
-        };
-        if blocks.next_start() == line.start {
-            end = line_end(text.as_bytes(), end);
-            blocks.pass(end);
-        }
         match line.kind {
-            Kind::Comment if quote.is_none() && !text[..end].ends_with("-->") => return None,
-            _ if line.kind == Kind::Quote || quote.is_some() => {
-                quote = Some(quote.map_or(line.mark, |quote| quote.start)..end);
-            }
-            _ => {}
+            Kind::Blank => is_under_title = false,
+            _ if line.indent(text) > margin + 3 => return None,
+            Kind::Quote => return Some(line.mark),
+            Kind::Heading { level: 1, .. } if is_under_title => {}
+            Kind::Comment => is_under_title = false,
+            _ => return None,
+        }
+        let block = blocks.start().filter(|it| it.kind != Kind::Unclosed)?;
+        if block.has_inlines() {
+            blocks.pass(line_end(text.as_bytes(), block.content));
         }
     }
 }
 
-/// The text of the lines of `quote`, each without one `>`, unless all are empty.
-pub(super) fn summary(text: &str, quote: Range<usize>, rewritten: &mut Rewritten) -> Option<Text> {
-    let (bytes, out) = (&text.as_bytes()[..quote.end], &mut rewritten.buffer);
-    let (mut span, kept) = (None::<Range<usize>>, out.len());
-    let (mut at, mut line_ends, mut is_copied) = (quote.start, 0, false);
-    while at < quote.end {
-        let end = line_end(bytes, at);
-        let mut line = trim(text, at..end);
-        if text[line.clone()].starts_with('>') {
-            line = trim(text, line.start + 1..line.end);
+/// Moves `blocks` past the blockquote that comes next, and gives its end.
+pub(super) fn quote_end(text: &str, blocks: &mut Blocks<'_>) -> usize {
+    let mut end = blocks.next_start();
+    while let Some(block) = blocks.next() {
+        end = block.end;
+        if !blocks.continues_quote() {
+            break;
         }
-        if !line.is_empty() {
-            if let Some(first) = span.clone() {
-                if !is_copied {
-                    out.reserve(quote.len());
-                    out.push_str(&decode(&text[first], Syntax::Prose));
-                    is_copied = true;
-                }
-                (0..line_ends).for_each(|_| out.push('\n'));
-                out.push_str(&decode(&text[line.clone()], Syntax::Prose));
-            }
-            span = Some(span.map_or(line.start, |span| span.start)..line.end);
-            line_ends = 0;
-        }
-        line_ends += 1;
-        at = next_line(bytes, end);
     }
-    Some(match is_copied {
-        true => rewritten.keep(span?, kept),
-        false => rewritten.decode(text, span?, Syntax::Prose),
-    })
+    end
+}
+
+/// The text of the lines of `quote`, each without one `>`, unless all are empty.
+pub(super) fn summary(text: &str, quote: Range<usize>, reader: &mut Reader<'_>) -> Option<Text> {
+    let line_at = |at| {
+        let end = line_end(&text.as_bytes()[..quote.end], at);
+        let line = trim(text, at..end);
+        let marker = usize::from(text[line.clone()].starts_with('>'));
+        (
+            trim(text, line.start + marker..line.end),
+            next_line(text.as_bytes(), end),
+        )
+    };
+    let (mut span, mut at) = line_at(quote.start);
+    while span.is_empty() {
+        (span, at) = (at < quote.end).then(|| line_at(at))?;
+    }
+    if at >= quote.end {
+        return Some(reader.text(span, Syntax::Prose, true));
+    }
+    let start = reader.rewritten.begin(text, quote.clone());
+    let out = &mut reader.rewritten.buffer;
+    out.push_str(&decode(&text[span.clone()], Syntax::Prose));
+    let mut filled = out.len();
+    while at < quote.end {
+        let line;
+        (line, at) = line_at(at);
+        out.push('\n');
+        if !line.is_empty() {
+            span.end = line.end;
+            out.push_str(&decode(&text[line], Syntax::Prose));
+            filled = out.len();
+        }
+    }
+    out.truncate(filled);
+    Some(reader.rewritten.keep(span, start))
 }
