@@ -141,7 +141,7 @@ fn errors_say_what_is_wrong() {
 #[test]
 fn parts_survive_the_removal_of_credentials() {
     let full: Url = "http://me:secret@[::1]:8080/a?b#c".parse().unwrap();
-    assert_eq!(format!("{full:?}"), "Url(http://[::1]:8080/a?b#c)");
+    assert_eq!(format!("{full:?}"), "Url(http://[::1]:8080/a?…#c)");
     let bare = full.clone().without_credentials();
     assert_eq!(bare.identity(), "http://[::1]:8080/a?b");
     for url in [full, bare] {

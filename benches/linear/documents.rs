@@ -35,7 +35,7 @@ const INLINE: [&str; 21] = [
 ];
 
 /// Repeated as they are.
-const LINES: [&str; 16] = [
+const LINES: [&str; 27] = [
     "-|-\n```a\n",
     "-|-\n<!-- >\n",
     "\n",
@@ -52,6 +52,17 @@ const LINES: [&str; 16] = [
     "- [a](https://a.example/)\n",
     "a: http://a\n",
     "--- | ---\na|b\n",
+    "<pre>\n",
+    "- ```\n",
+    "- ```a\nb\n",
+    "    ```a\n\nb\n",
+    "> ```\n\n",
+    "    a\n\n",
+    "a\n--\n",
+    "[a]: b\n- [a]\n\n",
+    "[a]:\n",
+    "- ",
+    "> ",
 ];
 
 type Work = fn(&LlmsTxt);
@@ -111,6 +122,12 @@ pub fn run() {
         for unit in LINES {
             shape(&format!("{unit:?}"), &|size| repeat(unit, size));
         }
+        shape("blank lines in deep items", &|size| {
+            repeat("- ", size / 2) + "a\n" + &repeat("\t\n", size / 2)
+        });
+        shape("brackets with a definition", &|size| {
+            format!("[a]: b\n\n- {}", repeat("[a][", size))
+        });
         shape("nested brackets", &|size| {
             format!("- {}a{}(b)", repeat("[", size / 2), repeat("]", size / 2))
         });

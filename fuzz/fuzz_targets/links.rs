@@ -6,7 +6,7 @@ use llms_txt::lint::{Code, lint};
 use llms_txt_fuzz::commonmark_links;
 
 /// The differences that the grammar states: reference names beyond HTML 4's, rarer kinds of raw
-/// HTML, email autolinks, link definitions, and the limits on nesting.
+/// HTML, email autolinks, definitions in an item, and the limits on nesting.
 fn is_known_difference(line: &str) -> bool {
     let is_rare_name = |rest: &str| {
         rest.split_once(';')
@@ -15,22 +15,25 @@ fn is_known_difference(line: &str) -> bool {
     line.contains(|c: char| c.is_control() && c != '\t')
         || line.split('&').skip(1).any(is_rare_name)
         // pulldown-cmark takes a title that touches the `>` of a URL, against the spec.
-|| [">(", ">\"", ">'"].iter().any(|it| line.contains(it))
-|| line.contains("]:")
-|| line.contains("<?")
+        || [">(", ">\"", ">'"].iter().any(|it| line.contains(it))
+        || line.contains("]:")
+        || line.contains("<?")
         || line.split("<!").skip(1).any(|rest| !rest.starts_with("--"))
         || (line.contains('<') && line.contains('@'))
         || (line.matches('<').count() > 1 && line.contains('='))
         || line.matches(['[', '(']).count() > 30
 }
 
+const DEFINITIONS: &str = "\n[a]: one.md\n[A b]: <two.md> 'Title'\n";
+
 libfuzzer_sys::fuzz_target!(|line: &str| {
     if is_known_difference(line) {
         return;
     }
-    // The first item takes the parser's short path, if it can; the second never does.
-    for start in ["- [", "- x ["] {
-        let text = format!("# T\n\n{start}{line}\n");
+    // The first item takes the parser's short path, if it can; the second never does. The third
+    // may hold reference links.
+    for (start, end) in [("- [", ""), ("- x [", ""), ("- [", DEFINITIONS)] {
+        let text = format!("# T\n\n{start}{line}\n{end}");
         let doc = llms_txt::parse(&*text).unwrap();
         let expected = commonmark_links(&text)
             .into_iter()

@@ -39,10 +39,14 @@ use store::{Store, Text};
 #[derive(Clone)]
 pub struct LlmsTxt {
     pub(crate) source: String,
-    pub(crate) store: Store,
+    store: Store,
 }
 
 impl LlmsTxt {
+    pub(crate) fn new(source: String, store: Store) -> Self {
+        LlmsTxt { source, store }
+    }
+
     /// The text exactly as it was given.
     pub fn source(&self) -> &str {
         &self.source
@@ -140,12 +144,12 @@ impl LlmsTxt {
     }
 
     #[inline(always)]
-    pub(crate) fn text(&self, text: Text) -> &str {
+    fn text(&self, text: Text) -> &str {
         self.store.rewritten.text(&self.source, text)
     }
 
     #[inline(always)]
-    pub(crate) fn span(&self, text: Text) -> Range<usize> {
+    fn span(&self, text: Text) -> Range<usize> {
         self.store.rewritten.span(text)
     }
 

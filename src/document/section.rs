@@ -116,7 +116,7 @@ impl<'a> Section<'a> {
         (self.heading().level > 0).then(|| super::Heading::new(self.doc, self.heading()))
     }
 
-    pub(crate) fn heading(self) -> &'a Heading {
+    pub(super) fn heading(self) -> &'a Heading {
         &self.doc.store.sections[self.index]
     }
 

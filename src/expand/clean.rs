@@ -7,7 +7,8 @@ use super::links::{self, Form, Target};
 use crate::full::mdx;
 use crate::markdown::block::{Block, Blocks};
 use crate::markdown::line::Kind;
-use crate::markdown::scan::{self, find, line_end, next_line, starts_with_ignore_case};
+use crate::markdown::scan::{self, find, starts_with_ignore_case};
+use crate::markdown::space::trim;
 
 const DATA_IMAGE: &str = "data:image/";
 
@@ -45,32 +46,78 @@ pub(super) fn clean(text: String) -> String {
         out.push_str(&text[copied..span.start.max(copied)]);
         copied = copied.max(span.end);
     };
-    // Where the current line starts, if it has held only comments so far.
-    let mut comments = None;
-    for block in Blocks::page(&text) {
-        let starts_line = block.start == 0 || text.as_bytes()[block.start - 1] == b'\n';
-        if block.kind == Kind::Comment {
-            comments = if starts_line {
-                Some(block.start)
-            } else {
-                comments
-            };
-            let rest = text[block.end..].trim_start_matches([' ', '\t']);
-            if let Some(start) = comments.filter(|_| rest.is_empty() || rest.starts_with('\n')) {
-                cut(start..next_line(text.as_bytes(), line_end(text.as_bytes(), block.end)));
-            }
-        } else if block.start > last {
+    let mut blocks = Blocks::page(&text);
+    let mut comments = Comments::default();
+    while let (depth, Some(block)) = (blocks.containers().len(), blocks.next()) {
+        comments.next(&text, &block, block.kept < depth, &mut cut);
+        if block.start > last && comments.lines.is_none() {
             break;
-        } else if has_images && text[block.content..block.end].contains(DATA_IMAGE) {
+        }
+        if has_images && text[block.content..block.end].contains(DATA_IMAGE) {
             images(&text, block).into_iter().for_each(&mut cut);
         }
     }
+    comments.lines.into_iter().for_each(cut);
     if copied == 0 {
         return text;
     }
     out.push_str(&text[copied..]);
     out.shrink_to_fit();
     out
+}
+
+/// Finds the lines that hold only comments.
+#[derive(Default)]
+struct Comments {
+    /// Where the current line starts, if it has held only comments so far.
+    start: Option<usize>,
+    /// The last such lines, which are cut once it is known what follows them.
+    lines: Option<Range<usize>>,
+    /// Whether a comment since the last other block ended a list item or quote, or a paragraph.
+    ends_container: bool,
+    ends_paragraph: bool,
+    in_paragraph: bool,
+}
+
+impl Comments {
+    /// Takes the next `block`, which `closes` a list item or quote or does not.
+    fn next(&mut self, text: &str, block: &Block, closes: bool, mut cut: impl FnMut(Range<usize>)) {
+        let is_indented = block.mark > block.start;
+        if block.kind != Kind::Blank
+            && let Some(lines) = self.lines.take()
+        {
+            // Without a comment, what is indented would become part of what is above. An empty one stays.
+            if is_indented && (self.ends_container || (self.ends_paragraph && block.is_code())) {
+                cut(inside(text, lines));
+            } else {
+                // Likewise a blank line keeps text out of the quote or item above.
+                let joins = self.ends_container && (block.kind == Kind::Text || block.is_quoted);
+                let has_blank = text[..lines.start].ends_with("\n\n") || lines.end < block.start;
+                cut(lines.start..lines.end - usize::from(joins && !has_blank));
+            }
+        }
+        if block.kind == Kind::Comment {
+            if block.start == 0 || text.as_bytes()[block.start - 1] == b'\n' {
+                self.start = Some(block.start);
+            }
+            self.ends_container |= closes;
+            self.ends_paragraph |= self.in_paragraph;
+            let rest = text[block.end..].trim_start_matches([' ', '\t']);
+            let start = self
+                .start
+                .filter(|_| rest.is_empty() || rest.starts_with('\n'));
+            self.lines = start.map(|start| start..text.len() - rest.len().saturating_sub(1));
+        } else if block.kind != Kind::Blank {
+            *self = Comments::default();
+        }
+        self.in_paragraph = block.has_inlines() || block.kind == Kind::Definition;
+    }
+}
+
+/// What stands between the first `<!--` and the last `-->` of `lines`.
+fn inside(text: &str, lines: Range<usize>) -> Range<usize> {
+    let Range { start, end } = trim(text, lines);
+    start + "<!--".len()..(end - "-->".len()).max(start + "<!--".len())
 }
 
 /// Most pages have no comment, or only a generator's notice at the top.
@@ -109,7 +156,7 @@ fn images(text: &str, block: Block) -> Vec<Range<usize>> {
     }
     spans
         .into_iter()
-        .map(|span| with_empty_line(text, span))
+        .map(|span| with_empty_line(text, span, &block))
         .collect()
 }
 
@@ -121,7 +168,7 @@ fn is_embedded_image(target: &Target<'_>) -> bool {
 }
 
 /// `span`, and its line too if nothing else stands on it.
-fn with_empty_line(text: &str, span: Range<usize>) -> Range<usize> {
+fn with_empty_line(text: &str, span: Range<usize>, block: &Block) -> Range<usize> {
     let before = text[..span.start].trim_end_matches([' ', '\t']);
     let after = text[span.end..].trim_start_matches([' ', '\t']);
     match after
@@ -130,6 +177,10 @@ fn with_empty_line(text: &str, span: Range<usize>) -> Range<usize> {
     {
         Some(rest) if before.is_empty() || before.ends_with('\n') => {
             before.len()..text.len() - rest.len()
+        }
+        // Spaces that are left at the start of a block would count as its indentation.
+        _ if span.start == block.content && span.start > block.start => {
+            span.start..text.len() - after.len()
         }
         _ => span,
     }

@@ -224,7 +224,11 @@ impl Part {
         for code in doc.blocks().filter(|block| block.is_code()) {
             add(
                 code.content,
-                [None, None, Some(&doc.source()[code.content..code.end])],
+                [
+                    None,
+                    (code.kept > 0).then_some("nested"),
+                    Some(&doc.source()[code.content..code.end]),
+                ],
             );
         }
         for &(at, code) in findings {

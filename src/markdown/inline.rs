@@ -262,36 +262,3 @@ impl Iterator for Inlines<'_> {
         }
     }
 }
-
-pub(crate) enum Found {
-    Link(InlineLink),
-    Broken(Range<usize>),
-}
-
-pub(crate) struct Links<'a>(Inlines<'a>);
-
-impl<'a> Links<'a> {
-    pub(crate) fn new(text: &'a str, paragraph: Range<usize>) -> Self {
-        Links(Inlines::new(text, paragraph))
-    }
-
-    pub(crate) fn next_found(&mut self) -> Option<Found> {
-        self.0.find_map(|inline| match inline {
-            Inline::Link(link) => Some(Found::Link(link)),
-            Inline::Broken(span) => Some(Found::Broken(span)),
-            _ => None,
-        })
-    }
-}
-
-impl Iterator for Links<'_> {
-    type Item = InlineLink;
-
-    fn next(&mut self) -> Option<InlineLink> {
-        loop {
-            if let Found::Link(link) = self.next_found()? {
-                return Some(link);
-            }
-        }
-    }
-}

@@ -91,28 +91,6 @@ impl Line {
     }
 }
 
-/// Whether a line that starts with these bytes is surely plain text. Most lines of text pass.
-#[inline(always)]
-pub(super) fn opens_text(start: [u8; 3]) -> bool {
-    /// Letters, some punctuation, and the first bytes of characters that are neither spaces nor bullets.
-    static IS_LETTER: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0);
-        while byte < 256 {
-            table[byte] = matches!(byte as u8, b'A'..=b'Z' | b'a'..=b'z' | b'!' | b'"' | b'$' | b'(' | b'/' | b'{' | b'}' | 0xC3..=0xE0 | 0xE4..=0xEE | 0xF0..);
-            byte += 1;
-        }
-        table
-    };
-    let [first, second, _] = start.map(usize::from);
-    IS_LETTER[first]
-        || match start {
-            [b'*', b'*', third] => third > b' ' && third != b'*',
-            [b'0'..=b'9', b'0'..=b'9', b' '] | [b'0'..=b'9', b' ', _] => true,
-            [b'`' | b'*', ..] => IS_LETTER[second],
-            _ => false,
-        }
-}
-
 /// The `content` of a heading without its closing `#`s.
 #[inline]
 pub(crate) fn heading_text(text: &str, content: Range<usize>) -> Range<usize> {

@@ -4,11 +4,8 @@
 //! Positions are byte offsets into the whole text. To stop a reader early, pass it a prefix.
 
 pub(crate) mod block;
-pub(crate) mod blocks;
 pub(crate) mod body;
-pub(crate) mod code;
 pub(crate) mod code_span;
-mod container;
 pub(crate) mod decode;
 pub(crate) mod definition;
 pub(crate) mod destination;

@@ -1,7 +1,7 @@
 //! What starts with `<` in Markdown: comments, autolinks and HTML tags. Each hides the brackets
 //! and backticks inside it.
 
-use super::scan::{byte_at, find, skip};
+use super::scan::{byte_at, find, skip, starts_with_ignore_case};
 
 /// Finds the ends of one text's comments, asked in rising order.
 #[derive(Default)]
@@ -79,4 +79,10 @@ fn attribute_end(bytes: &[u8], at: usize) -> Option<usize> {
         byte > b' ' && !b"\"'=<>`".contains(&byte)
     });
     (end > value).then_some(end)
+}
+
+/// Whether a `<pre>` tag starts at `at`.
+pub(crate) fn opens_pre(bytes: &[u8], at: usize) -> bool {
+    let after = byte_at(bytes, at + "<pre".len());
+    starts_with_ignore_case(&bytes[at..], "<pre") && (after == b'>' || after.is_ascii_whitespace())
 }

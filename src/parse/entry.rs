@@ -108,9 +108,11 @@ impl<'a> Reader<'a> {
         let (close, in_url) = closer(marks, bytes, url, b')')?;
         let rest = marks.rest(close + 1);
         // Spaces within the URL are tolerated. But a space or quote at its end needs a closer look,
-        // and after a space the `)` may stand in a title that a later one closes.
+        // and after a space the `)` may stand in a title that a later one closes, or the name
+        // may be a reference.
         if matches!(bytes[close - 1], b' ' | b'"' | b'\'')
-            || (rest.has_parenthesis() && bytes[bracket..close].contains(&b' '))
+            || ((rest.has_parenthesis() || !self.definitions.is_empty())
+                && bytes[bracket..close].contains(&b' '))
         {
             return None;
         }

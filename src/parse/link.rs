@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::bare;
 use crate::document::EntryForm;
 use crate::document::label::{EMPHASIS, SEPARATORS};
-use crate::markdown::code::opens_pre;
 use crate::markdown::definition::Definitions;
 use crate::markdown::destination;
 use crate::markdown::inline::{InlineLink, Inlines, LinkKind};
@@ -13,6 +12,7 @@ use crate::markdown::line::{Kind, Line};
 use crate::markdown::marks::Rest;
 use crate::markdown::scan::{self, byte_at, line_end, next_line, skip, starts_with_ignore_case};
 use crate::markdown::space::{skip_space, trim};
+use crate::markdown::tag::opens_pre;
 
 pub(super) struct Head {
     pub(super) form: EntryForm,

@@ -80,5 +80,5 @@ fn read(source: String) -> Result<LlmsTxt, ParseError> {
     // `Into` need not agree with `AsRef`, and the 32-bit spans depend on the limit.
     ParseError::check_size(source.len())?;
     let store = structure::read(&source)?;
-    Ok(LlmsTxt { source, store })
+    Ok(LlmsTxt::new(source, store))
 }

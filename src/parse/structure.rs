@@ -117,7 +117,11 @@ impl<'a> Parser<'a> {
                 Kind::Heading { level, .. } if !block.is_quoted => {
                     self.heading(&mut blocks, line(EntryForm::Heading), level);
                 }
-                Kind::Underline if blocks.containers().is_empty() => {
+                // A lone `-` is more likely the start of an item.
+                Kind::Underline
+                    if blocks.containers().is_empty()
+                        && self.text[mark..block.end].trim_end() != "-" =>
+                {
                     let heading = paragraph.map(|from| self.underlined(from, mark..block.end));
                     let has_title = self.store.title.is_some();
                     self.underlined
@@ -203,7 +207,7 @@ impl<'a> Parser<'a> {
         self.header_end = title.span.end as usize;
         self.underlined.clear();
         if let Some(start) = title::quote_start(self.text, blocks, self.store.margin) {
-            let quote = start..title::quote_end(self.text, blocks);
+            let quote = start..title::quote_end(blocks);
             self.store.summary = title::summary(self.text, quote.clone(), &mut self.reader);
             self.header_end = quote.end;
             self.store.quote = Span::new(quote);

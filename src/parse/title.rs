@@ -63,7 +63,7 @@ pub(super) fn quote_start(text: &str, blocks: &mut Blocks<'_>, margin: usize) ->
 }
 
 /// Moves `blocks` past the blockquote that comes next, and gives its end.
-pub(super) fn quote_end(text: &str, blocks: &mut Blocks<'_>) -> usize {
+pub(super) fn quote_end(blocks: &mut Blocks<'_>) -> usize {
     let mut end = blocks.next_start();
     while let Some(block) = blocks.next() {
         end = block.end;

@@ -184,7 +184,7 @@ fn preview(markdown: &str) -> String {
 #[test]
 #[ignore = "needs LLMS_TXT_DATA"]
 fn fences_hold_the_same_code() {
-    let unclosed_is_text = [56, 57, 58, 67, 69];
+    let unclosed_is_text = [56, 57, 67, 69];
     let any_indentation = [64];
     assert_differences(
         &["Fenced code blocks"],
@@ -218,4 +218,18 @@ fn the_preview_has_the_same_emphasis_and_code_spans() {
             fits_an_item(markdown, html).then(|| [one_line(&preview(markdown)), one_line(html)])
         },
     );
+}
+
+#[test]
+#[ignore = "needs LLMS_TXT_DATA"]
+fn reference_links_have_the_same_urls() {
+    let sections = ["Link reference definitions", "Links"];
+    let label_on_two_lines = [291];
+    assert_differences(&sections, &label_on_two_lines, |markdown, html| {
+        let doc = parse(format!("# T\n## S\n\n{markdown}")).unwrap();
+        let ours = doc.links().map(|link| percent_encode(link.url())).collect();
+        let mut theirs = between(html, "<a href=\"", "\"");
+        theirs.retain(|url| !url.is_empty());
+        markdown.contains("]:").then_some([ours, theirs])
+    });
 }

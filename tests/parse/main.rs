@@ -8,9 +8,11 @@ use llms_txt::{
     parse_lenient, write,
 };
 
+mod blocks;
 mod commonmark;
 #[path = "../support/json.rs"]
 mod json;
+mod traits;
 
 use json::Json;
 

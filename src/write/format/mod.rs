@@ -62,9 +62,15 @@ fn checked(doc: &LlmsTxt) -> Cow<'_, str> {
     doc.source().into()
 }
 
-fn code(doc: &LlmsTxt) -> impl Iterator<Item = &str> {
+/// Each piece of code, and the number of list items and quotes that it continues.
+fn code(doc: &LlmsTxt) -> impl Iterator<Item = (&str, usize)> {
     let blocks = doc.blocks().filter(|block| block.is_code());
-    blocks.map(|block| doc.source()[block.content..block.end].trim_matches(is_space))
+    blocks.map(|block| {
+        (
+            doc.source()[block.content..block.end].trim_matches(is_space),
+            block.kept,
+        )
+    })
 }
 
 /// Gives the formatted text, and whether it has a change that could alter how it reads.

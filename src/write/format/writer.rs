@@ -190,7 +190,7 @@ impl<'a> Writer<'a> {
     /// Text that is indented below a moved margin may become code, or cease to be code.
     fn note_indentation(&mut self, span: Range<usize>) {
         let text = &self.doc.source()[span];
-        self.is_doubtful |= self.has_moved_margin && (text.contains("    ") || text.contains('\t'));
+        self.is_doubtful |= self.has_moved_margin && (text.contains("  ") || text.contains('\t'));
     }
 
     /// Writes the line ends and the indentation before the piece at `start`.

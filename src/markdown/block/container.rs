@@ -1,7 +1,7 @@
 //! Quotes and list items, which hold other blocks, and the start of a line that continues them.
 
-use super::scan::{byte_at, is_line_end};
-use super::space::{skip_indentation, trim_end};
+use crate::markdown::scan::{byte_at, is_line_end};
+use crate::markdown::space::{skip_indentation, trim_end};
 
 /// An open quote or list item.
 #[derive(Clone, Copy)]

@@ -1,19 +1,52 @@
-//! Where code ends that has to be read line by line: indented code, `<pre>`, and fenced code in a
-//! quote or list item.
+//! Where a block without inlines ends: code of each kind, a comment or a definition.
 
-use super::container::{Container, Prefix};
-use super::fence::{closer_end, run};
-use super::line::{Kind, Line};
-use super::scan::{byte_at, line_end, next_line, starts_with_ignore_case};
+use super::container::Prefix;
+use super::{After, Block, Blocks};
+use crate::markdown::definition;
+use crate::markdown::fence::{closer_end, run};
+use crate::markdown::line::{Kind, Line};
+use crate::markdown::scan::{byte_at, is_line_end, line_end, next_line};
 
-/// A text, and the containers that the code stands in.
-pub(super) struct Inside<'a> {
-    pub(super) text: &'a str,
-    pub(super) margin: usize,
-    pub(super) open: &'a [Container],
-}
+impl Blocks<'_> {
+    /// Finds the end of a block that has no inlines, and moves past it.
+    pub(super) fn finish(&mut self, block: &mut Block, prefix: &Prefix) {
+        let (text, bytes) = (self.text, self.text.as_bytes());
+        let end = match block.kind {
+            Kind::Blank => Some(block.content),
+            Kind::Fence if self.open.is_empty() && !prefix.is_deep(text) => {
+                self.fences
+                    .end(text, block.content, self.margin.min(prefix.column))
+            }
+            Kind::Fence => Some(self.fence_end(prefix)),
+            Kind::Code if prefix.is_deep(text) => Some(self.indented_end(prefix)),
+            Kind::Code if self.is_pre_unclosed && self.open.is_empty() => None,
+            Kind::Code => self.pre_end(prefix),
+            Kind::Comment => self.comments.end(text, block.content),
+            Kind::Definition => definition::read(text, block.content).map(|it| it.end),
+            _ => Some(line_end(bytes, block.content)),
+        };
+        block.end = end.unwrap_or_else(|| {
+            let takes_rest = !self.is_index && block.kind != Kind::Comment;
+            self.is_pre_unclosed |= block.kind == Kind::Code;
+            if block.kind != Kind::Code {
+                block.kind = Kind::Unclosed;
+            }
+            line_end(
+                bytes,
+                if takes_rest {
+                    text.len()
+                } else {
+                    block.content
+                },
+            )
+        });
+        if block.kind == Kind::Comment && !is_line_end(byte_at(bytes, block.end)) {
+            (self.at, self.after) = (block.end, After::Comment);
+        } else {
+            self.pass(block.end);
+        }
+    }
 
-impl Inside<'_> {
     fn end_of(&self, line: &Prefix) -> usize {
         line_end(self.text.as_bytes(), line.mark)
     }
@@ -21,7 +54,7 @@ impl Inside<'_> {
     /// The line after the one that ends at `end`.
     fn below(&self, end: usize) -> Option<Prefix> {
         let start = next_line(self.text.as_bytes(), end);
-        (start < self.text.len()).then(|| Prefix::read(self.text, start, self.margin, self.open))
+        (start < self.text.len()).then(|| Prefix::read(self.text, start, self.margin, &self.open))
     }
 
     fn holds(&self, line: &Prefix) -> bool {
@@ -30,7 +63,7 @@ impl Inside<'_> {
 
     /// Indented code ends before the first line with less indentation. In an index it also ends
     /// before a list item with a link.
-    pub(super) fn indented_end(&self, first: &Prefix, is_index: bool) -> usize {
+    fn indented_end(&self, first: &Prefix) -> usize {
         let text = self.text;
         let (mut end, mut last) = (self.end_of(first), self.end_of(first));
         while let Some(line) = self.below(end).filter(|line| self.holds(line)) {
@@ -43,7 +76,7 @@ impl Inside<'_> {
                 || text[content..end].starts_with('[') || text[content..end].contains("](");
             // A fence is a block of its own, so that no item inside it counts.
             let is_apart = kind == Kind::Fence || (kind == Kind::Item && has_link());
-            if !line.is_deep(text) || (is_index && !line.is_quoted() && is_apart) {
+            if !line.is_deep(text) || (self.is_index && !line.is_quoted() && is_apart) {
                 break;
             }
             last = end;
@@ -52,7 +85,7 @@ impl Inside<'_> {
     }
 
     /// `<pre>` ends with the line that closes it, or with its container.
-    pub(super) fn pre_end(&self, first: &Prefix) -> Option<usize> {
+    fn pre_end(&self, first: &Prefix) -> Option<usize> {
         let mut line = *first;
         loop {
             let end = self.end_of(&line);
@@ -69,7 +102,7 @@ impl Inside<'_> {
 
     /// Fenced code ends with its closing fence, or with its container. A fence that is indented as
     /// code has that indentation for its container.
-    pub(super) fn fence_end(&self, opener: &Prefix) -> usize {
+    fn fence_end(&self, opener: &Prefix) -> usize {
         let text = self.text;
         let (fence, is_deep) = (run(text, opener.mark), opener.is_deep(text));
         let (mut end, mut last) = (self.end_of(opener), self.end_of(opener));
@@ -103,9 +136,4 @@ impl Inside<'_> {
             is_under_blank = line.is_blank(self.text);
         }
     }
-}
-
-pub(crate) fn opens_pre(bytes: &[u8], at: usize) -> bool {
-    let after = byte_at(bytes, at + "<pre".len());
-    starts_with_ignore_case(&bytes[at..], "<pre") && (after == b'>' || after.is_ascii_whitespace())
 }
