@@ -30,12 +30,12 @@ pub fn run() {
     for (shape, page) in [
         (
             "small pages",
-            (|n| {
+            (|n: usize| {
                 format!(
                     "g{}/{n}.html <title>{n} | Site</title><h1>{n}</h1><p>Page {n}.",
                     n % 9
                 )
-            }) as fn(_) -> _,
+            }) as fn(usize) -> String,
         ),
         ("a folder each", |n| {
             format!("{n}/a/b.md # Same\n\nPage {n}.")

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::splice::{Step, indentation_start, line_below};
+use super::splice::{Step, line_below};
 use crate::document::label::{EMPHASIS, SEPARATORS};
 use crate::escape::{self, Place};
 use crate::markdown::line::{Kind, Line};
 use crate::markdown::scan::line_end;
 use crate::markdown::space::is_space;
 use crate::write::Entry;
+use crate::write::form::indentation_start;
 use crate::{EntryForm, FileEntry, LlmsTxt};
 
 /// The entry without its bullet or its `#`s.

@@ -1,10 +1,11 @@
 //! Writes the title, the summary and the headings of new sections.
 
-use super::splice::{Step, indentation_start, line_below};
+use super::splice::{Step, line_below};
 use crate::LlmsTxt;
 use crate::escape::{self, Place};
 use crate::markdown::body::first_line;
 use crate::markdown::line::{Kind, Line};
+use crate::write::form::indentation_start;
 
 /// The step that sets the title.
 pub(super) fn title(doc: &LlmsTxt, title: &str, is_careful: bool) -> Step {

@@ -1,8 +1,9 @@
 //! How the lists of a file are laid out, so that a new item looks like its neighbours.
 
 use super::entry::starts_line;
-use super::splice::{has_blank_above, indentation_start, line_below};
+use super::splice::{has_blank_above, line_below};
 use crate::markdown::line::{Kind, Line};
+use crate::write::form::indentation_start;
 use crate::{FileEntry, LlmsTxt};
 
 /// What an item's neighbours have in common.

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::list::{Lists, Style};
-use super::splice::{Step, indentation_start, line_below};
+use super::splice::{Step, line_below};
 use super::{Anchor, Arrival, Changes, entry, header};
 use crate::write::Entry;
+use crate::write::form::indentation_start;
 use crate::{EntryForm, FileEntry, LlmsTxt, Section};
 
 /// The heading for entries that had none.

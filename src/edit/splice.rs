@@ -61,12 +61,6 @@ pub(super) fn line_below(text: &str, at: usize) -> usize {
     next_line(text.as_bytes(), line_end(text.as_bytes(), at))
 }
 
-/// Where the indentation before `at` starts. A BOM is no part of it.
-pub(super) fn indentation_start(doc: &LlmsTxt, at: usize) -> usize {
-    let before = doc.source()[..at].trim_end_matches(is_blank);
-    before.len().max(doc.body_span().start).min(at)
-}
-
 /// Whether only white space stands between `at` and the line before the one that it is on.
 pub(super) fn has_blank_above(text: &str, at: usize) -> bool {
     let own = text[..at].trim_end_matches(is_blank);

@@ -9,8 +9,8 @@ use std::sync::mpsc;
 use std::thread;
 
 use super::files::Files;
-use super::page::{self, Page};
-use super::{Generator, Reason, Site, path, sort};
+use super::page::Page;
+use super::{Generator, Reason, Site, path, read, sort};
 use crate::MAX_INPUT_BYTES;
 
 /// Twins wait in this folder until it is known which pages are listed. That keeps them out of
@@ -44,7 +44,7 @@ impl Generator {
         let room = WaitingRoom::new(root, self.makes_twins);
         let read = |path: &str| read_text(&root.join(&path[1..])).map(Cow::Owned);
         let read_page = |id: usize| {
-            let mut reading = page::read(self, &files, id, &read);
+            let mut reading = read::page(self, &files, id, &read);
             room.put(id, &mut reading.page);
             reading
         };

@@ -11,6 +11,7 @@ mod outline;
 mod page;
 mod path;
 mod plain;
+mod read;
 mod seal;
 mod site;
 mod sort;
@@ -129,7 +130,7 @@ impl Generator {
             .collect();
         let files = Files::new(self, texts.keys().cloned().collect(), Vec::new());
         let read = |path: &str| Ok(Cow::Borrowed(texts[path].as_ref()));
-        let readings = (0..files.pages.len()).map(|id| page::read(self, &files, id, &read));
+        let readings = (0..files.pages.len()).map(|id| read::page(self, &files, id, &read));
         let (pages, navigation) = self.gather(&files, readings);
         Site::new(self, files, pages, navigation)
     }
@@ -138,12 +139,12 @@ impl Generator {
     fn gather(
         &self,
         files: &Files,
-        readings: impl Iterator<Item = page::Reading>,
+        readings: impl Iterator<Item = read::Reading>,
     ) -> (Vec<page::Page>, order::Sequence) {
         let total = files.pages.len();
         let mut navigation = order::Sequence::new(total);
         let mut pages = Vec::with_capacity(total);
-        for page::Reading { page, menus } in readings {
+        for read::Reading { page, menus } in readings {
             menus.iter().for_each(|menu| navigation.merge(menu));
             if let Some(report) = &self.progress {
                 report(pages.len() + 1, total, &page.path[1..]);

@@ -39,7 +39,13 @@ fn cuts(title: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// The name that most titles end or start with, else the one that the pages declare.
 pub(super) fn site_name(pages: &[Page]) -> Option<String> {
-    let titles = || pages.iter().filter_map(|page| page.title.as_deref());
+    // Stubs may outnumber the pages, and all be called "Redirecting".
+    let real = || {
+        pages
+            .iter()
+            .filter(|it| it.left_out != Some(Reason::Redirect))
+    };
+    let titles = || real().filter_map(|page| page.title.as_deref());
     let mut counts = HashMap::<_, usize>::new();
     for title in titles() {
         let mut parts: Vec<_> = cuts(title)
@@ -90,13 +96,13 @@ pub(super) fn name_pages(pages: &mut [Page], site: Option<&str>) {
     let banner = banner.map(str::to_owned);
     for page in pages {
         let title = page.title.as_deref().map(|it| without_site(it, site));
-        let is_site = Some(page.name.as_str()) == site && !path::topic(&page.path).is_empty();
+        let is_home = path::topic(&page.path).is_empty();
+        let is_site = Some(page.name.as_str()) == site && !is_home;
         let is_banner = title.is_some_and(|it| it != page.name)
             && (is_site || Some(&page.name) == banner.as_ref());
         if page.name.is_empty() || is_banner {
             let opening = page.opening.as_deref().filter(|_| !is_banner);
-            let is_own = |title: &&str| Some(*title) != site || opening.is_none();
-            // Under a `##` with no title above it, a Markdown page is about that heading.
+            let is_own = |title: &&str| Some(*title) != site || (is_home && opening.is_none());
             let name = title.filter(is_own).or(opening);
             page.name = name.map_or_else(|| from_path(&page.path), str::to_owned);
         }

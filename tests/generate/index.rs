@@ -90,6 +90,20 @@ fn names_come_from_the_heading_or_the_title_less_the_sites_name() {
 }
 
 #[test]
+fn a_title_that_every_page_or_stub_has_names_no_page() {
+    let titled = |title: &str, text: &str| page(&format!("<title>{title}</title>"), text);
+    let stub = titled("Moved", "<meta http-equiv=refresh content=0;/>");
+    let mut pages = vec![
+        ("index.html", titled("Kites", "One.")),
+        ("tails.html", titled("Kites", "Two.")),
+    ];
+    pages.extend(["a.html", "b.html", "c.html"].map(|path| (path, stub.clone())));
+    let expected =
+        "# Kites\n\n> One.\n\n## Docs\n\n- [Kites](/): One.\n- [Tails](/tails.html): Two.\n";
+    assert_eq!(index(&pages), expected);
+}
+
+#[test]
 fn markdown_is_read_as_people_write_it() {
     for (text, name, notes) in [
         (
