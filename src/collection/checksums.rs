@@ -5,9 +5,9 @@ use std::fs::File;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::CHECKSUMS;
+use super::files::{self, CHECKSUMS};
 use super::sha256::Sha256;
-use crate::fetch::{Error, location, regular_file};
+use crate::fetch::Error;
 
 /// A file that is not as `checksums.sha256` says. It displays as `path: what is wrong`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +42,7 @@ pub(super) fn line(hash: &str, path: &str) -> String {
 /// The hash and the path on each line that is not blank, or else that line's number.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = Result<(&str, &str), usize>> {
     let lines = text
+        .trim_start_matches('\u{FEFF}')
         .lines()
         .zip(1_usize..)
         .filter(|(line, _)| !line.is_empty());
@@ -56,25 +57,28 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Result<(&str, &str), usi
     })
 }
 
-/// Checks the files beneath `root` that `text` lists, and that it lists each of the `needed` ones.
-/// Returns how many are intact, and those that are not.
+/// Checks the files beneath `root` that its checksum file lists, and that it lists the `needed`
+/// ones. Returns how many are intact, and those that are not.
 pub(super) fn verify<'a>(
     root: &Path,
-    text: &str,
     needed: impl Iterator<Item = &'a str>,
 ) -> (usize, Vec<Mismatch>) {
+    let text = match files::read(root, CHECKSUMS) {
+        Ok(text) => text,
+        Err(error) => return (0, vec![Mismatch::new(CHECKSUMS, error.reason())]),
+    };
     let mut folder = Hashes {
         root,
         known: HashMap::new(),
     };
     let (mut intact, mut mismatches) = (0, Vec::new());
-    for line in lines(text) {
+    for line in lines(&text) {
         let (expected, path) = match line {
             Ok(line) => line,
             Err(number) => {
                 mismatches.push(Mismatch::new(
                     CHECKSUMS,
-                    format!("line {number} is no checksum"),
+                    format!("line {number} is not a checksum and a path"),
                 ));
                 return (intact, mismatches);
             }
@@ -85,11 +89,8 @@ pub(super) fn verify<'a>(
             Err(error) => mismatches.push(Mismatch::new(path, error.reason())),
         }
     }
-    let unlisted = needed.filter(|path| {
-        folder
-            .find(path)
-            .is_ok_and(|file| !folder.known.contains_key(&file))
-    });
+    let unlisted = needed
+        .filter(|path| files::find(root, path).is_ok_and(|file| !folder.known.contains_key(&file)));
     mismatches
         .extend(unlisted.map(|path| Mismatch::new(path, format!("not listed in {CHECKSUMS}"))));
     (intact, mismatches)
@@ -102,16 +103,8 @@ struct Hashes<'a> {
 }
 
 impl Hashes<'_> {
-    /// The folder fetcher's rules hold here too. Unlike in a link, `%` is an ordinary character.
-    fn find(&self, path: &str) -> Result<PathBuf, Error> {
-        regular_file(
-            self.root,
-            &location::relative_path(&path.replace('%', "%25"))?,
-        )
-    }
-
     fn hash(&mut self, path: &str) -> Result<&str, Error> {
-        Ok(match self.known.entry(self.find(path)?) {
+        Ok(match self.known.entry(files::find(self.root, path)?) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let mut hash = Sha256::new();

@@ -12,11 +12,8 @@ pub enum OnCollision {
     Fresh,
     /// Fails with [`WriteError::Exists`](super::WriteError::Exists).
     Fail,
-    /// Replaces an earlier export, edits to its files included. If the folder holds any other
-    /// file, it fails with [`WriteError::Foreign`](super::WriteError::Foreign).
-    ///
-    /// The old folder is moved into `NAME-llms.old-…` first and removed last, so one of the two
-    /// survives whole even if the process is killed.
+    /// [Replaces](super#replacing-and-refreshing) an earlier export of the same index, unless
+    /// files in it were added or edited. A page that fails keeps its old copy.
     Replace,
 }
 
@@ -34,7 +31,7 @@ impl FromStr for OnCollision {
     }
 }
 
-/// A text names no [`OnCollision`].
+/// The text is not the name of an [`OnCollision`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct UnknownOnCollision;

@@ -15,8 +15,15 @@ pub enum WriteError {
     Cancelled,
     /// This name is taken, and [`OnCollision::Fail`](super::OnCollision::Fail) is set.
     Exists(PathBuf),
-    /// This is no part of an export, so the folder that holds it is not replaced.
+    /// No export wrote this file or folder, so nothing is replaced.
     Foreign(PathBuf),
+    /// This file of the earlier export has been edited, so nothing is replaced.
+    Edited(PathBuf),
+    /// This folder is the export of another index, which has this URL or title.
+    OtherIndex(PathBuf, String),
+    /// This folder has more documents than [`max_entries`](crate::fetch::Options::max_entries)
+    /// let the export load, so replacing it would lose some.
+    OverLimit(PathBuf),
     /// The collection's index could not be written.
     Index(BuildError),
     /// The file system refused something at this path.
@@ -31,16 +38,36 @@ impl WriteError {
 
 impl fmt::Display for WriteError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const ADVICE: &str = "move it away, or export under a fresh name";
         match self {
-            WriteError::Empty => f.write_str("no entry gave a document, so no folder was made"),
-            WriteError::Cancelled => f.write_str("the export was cancelled, so no folder was made"),
-            WriteError::Exists(path) => write!(f, "{} exists already", path.display()),
+            WriteError::Empty => f.write_str("no entry gave a document, so nothing was written"),
+            WriteError::Cancelled => {
+                f.write_str("the export was cancelled, so nothing was written")
+            }
+            WriteError::Exists(path) => write!(f, "{} already exists", path.display()),
             WriteError::Foreign(path) => write!(
                 f,
-                "{} is no part of an export; move it away, or export under a fresh name",
+                "{} is not part of an export, so nothing was replaced; {ADVICE}",
                 path.display()
             ),
-            WriteError::Index(error) => write!(f, "the collection's index: {error}"),
+            WriteError::Edited(path) => write!(
+                f,
+                "{} was edited or changed since it was saved, so nothing was replaced; {ADVICE}",
+                path.display()
+            ),
+            WriteError::OtherIndex(path, index) => write!(
+                f,
+                "{} was exported from another index, {index}, so it was not replaced; {ADVICE}",
+                path.display()
+            ),
+            WriteError::OverLimit(path) => write!(
+                f,
+                "{} has more documents than the limit on entries let this export load, so it was not replaced; raise the limit",
+                path.display()
+            ),
+            WriteError::Index(error) => {
+                write!(f, "the collection's llms.txt could not be written: {error}")
+            }
             WriteError::Io(path, error) => write!(f, "{}: {error}", path.display()),
         }
     }

@@ -1,18 +1,24 @@
 //! The state machine of an export: first the documents, then their images.
 
 use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
 
-use super::Snapshot;
 use super::assets::Assets;
+use super::contents::Contents;
+use super::replace::Earlier;
+use super::{Snapshot, WriteError, names};
 use crate::expand::Expansion;
 use crate::fetch::{Error, ErrorKind, Machine, Response, Step};
+use crate::index::Saved;
 
 /// The [`Machine`] that loads everything for a collection. It writes nothing: see [`Snapshot::write`].
 #[must_use]
 pub struct Export {
     /// Exactly one of these two is there.
     documents: Option<Expansion>,
-    images: Option<(Snapshot, Assets)>,
+    images: Option<(Contents, Assets)>,
+    earlier: Option<Arc<Saved>>,
 }
 
 impl Export {
@@ -26,8 +32,9 @@ impl Export {
             false => expansion,
         };
         Export {
-            documents: Some(expansion.optional_by_default()),
+            documents: Some(expansion.for_export()),
             images: None,
+            earlier: None,
         }
     }
 
@@ -37,13 +44,33 @@ impl Export {
     pub fn from_folder(expansion: Expansion) -> Export {
         Export::new(expansion.confined())
     }
-}
 
-fn start_images(documents: Expansion) -> (Snapshot, Assets) {
-    let (context, session) = documents.into_parts();
-    let snapshot = Snapshot::new(context);
-    let assets = Assets::new(session, snapshot.context.documents().zip(&snapshot.links));
-    (snapshot, assets)
+    /// Makes it a [refresh](super#replacing-and-refreshing) of the earlier export in `parent`, if
+    /// there is one: it downloads only what the server says has changed. Call this before the
+    /// first step, and finish with [`Snapshot::replace`].
+    ///
+    /// # Errors
+    ///
+    /// If the folder is one that may not be replaced, so that no request is made in vain.
+    pub fn refresh(mut self, parent: impl AsRef<Path>) -> Result<Export, WriteError> {
+        if let Some(expansion) = &mut self.documents {
+            let folder = parent.as_ref().join(names::folder(&expansion.index));
+            self.earlier = Earlier::open(&folder, &expansion.index)?.map(|it| Arc::new(it.load()));
+            expansion.refresh(self.earlier.clone());
+        }
+        Ok(self)
+    }
+
+    fn start_images(&mut self) {
+        self.images = self.documents.take().map(|documents| {
+            let (context, session) = documents.into_parts();
+            let contents = Contents::new(context);
+            let documents = contents.context.documents().zip(&contents.links);
+            let saved = contents.context.index.saved().map(|it| &**it);
+            let assets = Assets::new(session, documents, saved, self.earlier.take());
+            (contents, assets)
+        });
+    }
 }
 
 impl Machine for Export {
@@ -51,7 +78,7 @@ impl Machine for Export {
 
     fn step(&mut self) -> Step {
         match self.documents.as_mut().map(Machine::step) {
-            Some(Step::Done) => self.images = self.documents.take().map(start_images),
+            Some(Step::Done) => self.start_images(),
             Some(step) => return step,
             None => {}
         }
@@ -70,21 +97,21 @@ impl Machine for Export {
     }
 
     fn finish(self) -> Snapshot {
-        match (self.documents, self.images) {
-            (Some(documents), _) => Snapshot {
+        Snapshot(match (self.documents, self.images) {
+            (Some(documents), _) => Contents {
                 missing_images: vec![ErrorKind::Cancelled.into()],
-                ..Snapshot::new(documents.finish())
+                ..Contents::new(documents.finish())
             },
-            (None, Some((snapshot, assets))) => {
+            (None, Some((contents, assets))) => {
                 let (assets, missing_images) = assets.finish();
-                Snapshot {
+                Contents {
                     assets,
                     missing_images,
-                    ..snapshot
+                    ..contents
                 }
             }
             (None, None) => unreachable!("the images start when the documents end"),
-        }
+        })
     }
 }
 

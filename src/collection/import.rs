@@ -1,30 +1,35 @@
 //! Reads a local index, and the documents beside it.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{CHECKSUMS, MANIFEST, Mismatch, checksums, manifest};
-use crate::expand::{Expansion, Failure, Warning};
-use crate::fetch::{self, Error, ErrorKind, Folder, Location, Options, credentials, regular_file};
-use crate::index::{INDEX, Index};
+use super::checksums::{self, Mismatch};
+use super::files::{self, CHECKSUMS, MANIFEST, SOURCE_INDEX};
+use super::manifest::Listed;
+use super::stored::Stored;
+use crate::expand::{Expansion, Failure, Listing, Warning};
+use crate::fetch::{self, Error, ErrorKind, Folder, Location, Options, credentials};
+use crate::index::{INDEX, Index, Saved};
 use crate::url::percent;
-use crate::{MAX_INPUT_BYTES, Url, parse_lenient};
+use crate::{Url, parse_lenient};
 
 /// What [`import`] found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Collection {
     /// The index, ready for [`Expansion`] or [`Export`](super::Export) with a [`Folder`].
+    ///
+    /// For an export, this is the original index at its original URL. It carries the saved
+    /// documents, so it expands as its site did and makes no request.
     pub index: Index,
-    /// The index's own file, then its entries in order: the first of each identity.
+    /// The index's own file, then its entries in order. An entry that repeats a URL is left out.
     pub items: Vec<Item>,
     /// The entries that were rejected, such as a missing file or a path that leaves the folder.
     pub rejected: Vec<Failure>,
     /// What else the caller should know, such as a malformed link.
     pub warnings: Vec<Warning>,
-    /// How many local entries were past [`Options::max_entries`], and so not read.
+    /// How many local entries were past [`Options::max_entries`], and so are not listed.
     pub over_limit: usize,
     /// The version that its manifest states, if it is an export. If that is past
     /// [`FORMAT_VERSION`](super::FORMAT_VERSION), parts of it may have been missed.
@@ -33,6 +38,8 @@ pub struct Collection {
     pub verified: Option<usize>,
     /// The files that are changed or missing. The folder is intact if there are none.
     pub mismatches: Vec<Mismatch>,
+    /// The files that it consists of, which a program should not overwrite with its output.
+    pub files: Vec<PathBuf>,
 }
 
 /// One part of a [`Collection`].
@@ -70,18 +77,16 @@ pub enum Item {
 pub fn import(path: impl AsRef<Path>, options: &Options) -> Result<Collection, Error> {
     let path = path.as_ref();
     let is_folder = path.is_dir();
-    let file = if is_folder {
-        path.join(INDEX)
-    } else {
-        path.to_owned()
+    let (file, text) = match is_folder {
+        true => (path.join(INDEX), files::read(path, INDEX)),
+        false => (path.to_owned(), files::read_text(path)),
     };
-    let index = match is_folder {
-        true => regular_file(path, Path::new(INDEX))
-            .and_then(|file| read_index(&file))
-            .map(Index::in_folder),
-        false => read_index(path),
-    };
-    let index = index.map_err(|error| error.at_link(&file.display().to_string()))?;
+    let index = text.and_then(|text| {
+        let document =
+            parse_lenient(text).map_err(|error| Error::new(ErrorKind::TooLarge, error))?;
+        Index::new(document).validate()
+    });
+    let index = index.map_err(|error| error.at(&file.display()))?;
     let own = Item::Local {
         name: index.document().title().unwrap_or_default().to_owned(),
         path: file
@@ -91,18 +96,43 @@ pub fn import(path: impl AsRef<Path>, options: &Options) -> Result<Collection, E
             .into_owned(),
         text: index.document().source().to_owned(),
     };
-    let mut collection = list(index, own, &Folder::new(path), options);
-    if is_folder {
-        inspect(path, &mut collection);
+    let mut collection = Collection {
+        index: if is_folder { index.in_folder() } else { index },
+        items: vec![own],
+        rejected: Vec::new(),
+        warnings: Vec::new(),
+        over_limit: 0,
+        format_version: None,
+        verified: None,
+        mismatches: Vec::new(),
+        files: vec![file],
+    };
+    match Stored::open(path) {
+        Some(stored) => collection.add_export(&stored, options),
+        None => collection.add_entries(path, options),
     }
     Ok(collection)
 }
 
+/// Whether an export wrote `folder`, even if it has been changed or damaged since.
+pub fn is_export(folder: impl AsRef<Path>) -> bool {
+    let folder = folder.as_ref();
+    let lists_manifest = |text: String| {
+        let lists = |name| {
+            checksums::lines(&text)
+                .flatten()
+                .any(|(_, path)| path == name)
+        };
+        lists(MANIFEST) && lists(SOURCE_INDEX)
+    };
+    files::read(folder, CHECKSUMS).is_ok_and(lists_manifest) || Stored::open(folder).is_some()
+}
+
 /// The files of the export in `folder` that are changed or missing, as [`import`] finds them.
 ///
-/// A folder without an export's manifest has none, and no other file of it is read.
+/// A folder that [is not an export](is_export) has none.
 pub fn verify(folder: impl AsRef<Path>, options: &Options) -> Vec<Mismatch> {
-    if !read_own(folder.as_ref(), MANIFEST).is_ok_and(|text| manifest::is_ours(&text)) {
+    if !is_export(&folder) {
         return Vec::new();
     }
     match import(folder, options) {
@@ -111,104 +141,95 @@ pub fn verify(folder: impl AsRef<Path>, options: &Options) -> Vec<Mismatch> {
     }
 }
 
-fn read_index(file: &Path) -> Result<Index, Error> {
-    let document =
-        parse_lenient(read_text(file)?).map_err(|error| Error::new(ErrorKind::TooLarge, error))?;
-    Index::new(document).validate()
-}
-
-/// One of a collection's own files, by the folder fetcher's rules.
-pub(super) fn read_own(root: &Path, name: &str) -> Result<String, Error> {
-    read_text(&regular_file(root, Path::new(name))?)
-}
-
-fn read_text(file: &Path) -> Result<String, Error> {
-    let metadata = file
-        .metadata()
-        .map_err(|error| Error::new(ErrorKind::Absent, error))?;
-    if !metadata.is_file() {
-        return Err(Error::new(ErrorKind::Denied, "it is not a regular file"));
-    }
-    if metadata.len() > MAX_INPUT_BYTES as u64 {
-        return Err(Error::new(
-            ErrorKind::TooLarge,
-            format_args!("over {} MiB", MAX_INPUT_BYTES >> 20),
-        ));
-    }
-    let mut bytes = Vec::new();
-    File::open(file)?
-        .take(metadata.len())
-        .read_to_end(&mut bytes)?;
-    String::from_utf8(bytes).map_err(|error| {
-        Error::new(
-            ErrorKind::NotUtf8,
-            format_args!("at byte {}", error.utf8_error().valid_up_to()),
-        )
-    })
-}
-
-/// Expands the entries that are not on the web, and puts the others between them.
-fn list(index: Index, own: Item, folder: &Folder, options: &Options) -> Collection {
-    let resolver = index.clone();
-    let expansion = Expansion::new(&index, options)
-        .optional(true)
-        .filter(move |entry| {
-            let url = resolver.resolve(entry.url()).ok();
-            url.is_none_or(|url| url.is_file() && url.to_string() != INDEX)
-        });
-    let mut context = fetch::run_serial(expansion, folder);
-    let mut documents = context
-        .sections
-        .into_iter()
-        .flat_map(|section| section.documents)
-        .peekable();
-    let (mut items, mut seen) = (vec![own], HashSet::new());
-    for entry in index.document().entries() {
-        let Ok(url) = index.resolve(entry.url()) else {
-            continue;
-        };
-        if let Location::Web(url) = url {
-            if seen.insert(url.identity().to_owned()) {
-                let name = credentials::remove_from_label(entry.name(), entry.url());
-                items.push(Item::Reference { name, url });
+impl Collection {
+    /// Lists what the manifest of an export lists, and verifies it.
+    fn add_export(&mut self, stored: &Stored, options: &Options) {
+        let (manifest, saved) = (&stored.manifest, Arc::new(stored.load(options)));
+        let mut entries = 0;
+        for record in &manifest.documents {
+            entries += usize::from(record.page.is_none());
+            if entries <= options.max_entries {
+                self.add_document(&saved, &record.path, &record.listed);
             }
-        } else if let Some(document) = documents.next_if(|next| next.listing.link == entry.url()) {
-            let path = document.source.as_ref().unwrap_or(&url).to_string();
-            let path = String::from_utf8_lossy(&percent::decode(&path)).into_owned();
-            items.push(Item::Local {
-                name: document.listing.name,
-                path,
-                text: document.text,
-            });
+        }
+        self.over_limit = entries.saturating_sub(options.max_entries);
+        let unavailable = manifest.unavailable.iter().filter_map(|(listed, _)| {
+            let (name, url) = (listed.title.clone(), listed.url.clone()?);
+            Some(Item::Reference { name, url })
+        });
+        self.items.extend(unavailable);
+        let intact;
+        (intact, self.mismatches) = stored.verify();
+        (self.verified, self.format_version) = (Some(intact), manifest.version);
+        let paths = stored.checksums().into_keys().chain([CHECKSUMS.to_owned()]);
+        self.files.extend(paths.map(|path| stored.root.join(path)));
+        // Without its original index, the folder's own still leads to the documents.
+        match stored.index(saved) {
+            Ok(index) => self.index = index,
+            Err(_) if self.mismatches.iter().any(|it| it.path == SOURCE_INDEX) => {}
+            Err(error) => self
+                .mismatches
+                .push(Mismatch::new(SOURCE_INDEX, error.reason())),
         }
     }
-    context
-        .warnings
-        .retain(|warning| !matches!(warning, Warning::DepthReached(_)));
-    Collection {
-        index,
-        items,
-        rejected: context.failures,
-        warnings: context.warnings,
-        over_limit: context.over_limit,
-        format_version: None,
-        verified: None,
-        mismatches: Vec::new(),
-    }
-}
 
-/// Reads the manifest, and verifies the checksums.
-fn inspect(root: &Path, collection: &mut Collection) {
-    let manifest = read_own(root, MANIFEST).unwrap_or_default();
-    collection.format_version = manifest::version(&manifest);
-    let needed = collection.items.iter().filter_map(|item| match item {
-        Item::Local { path, .. } => Some(path.as_str()),
-        Item::Reference { .. } => None,
-    });
-    let (intact, mismatches) = match read_own(root, CHECKSUMS) {
-        Ok(text) => checksums::verify(root, &text, needed),
-        Err(error) if error.kind() == ErrorKind::Absent && !manifest::is_ours(&manifest) => return,
-        Err(error) => (0, vec![Mismatch::new(CHECKSUMS, error.reason())]),
-    };
-    (collection.verified, collection.mismatches) = (Some(intact), mismatches);
+    fn add_document(&mut self, saved: &Saved, path: &str, listed: &Listed) {
+        let name = listed.title.clone();
+        match &saved.files[path] {
+            Ok(document) => self.items.push(Item::Local {
+                name,
+                path: path.to_owned(),
+                text: document.text.to_string(),
+            }),
+            Err(error) => self.rejected.push(Failure {
+                listing: Listing::of_file(name, path),
+                error: error.clone(),
+            }),
+        }
+    }
+
+    /// Lists the entries of any other index, and verifies the checksums in `root` if it has any.
+    fn add_entries(&mut self, root: &Path, options: &Options) {
+        let resolver = self.index.clone();
+        let expansion = Expansion::new(&self.index, options)
+            .optional(true)
+            .filter(move |entry| {
+                let place = resolver.resolve(entry.url()).ok();
+                place.is_none_or(|place| place.is_file() && place.to_string() != INDEX)
+            });
+        let context = fetch::run_serial(expansion, &Folder::new(root));
+        let documents = context.sections.into_iter().flat_map(|it| it.documents);
+        let (mut documents, mut seen) = (documents.peekable(), HashSet::new());
+        for entry in self.index.document().entries() {
+            match self.index.resolve(entry.url()) {
+                Ok(Location::Web(url)) if seen.insert(url.identity().to_owned()) => {
+                    let name = credentials::remove_from_label(entry.name(), entry.url());
+                    self.items.push(Item::Reference { name, url });
+                }
+                Ok(file @ Location::File(_)) => {
+                    if let Some(document) = documents.next_if(|it| it.listing.link == entry.url()) {
+                        let path = document.source.unwrap_or(file).to_string();
+                        let path = String::from_utf8_lossy(&percent::decode(&path)).into_owned();
+                        self.files.push(root.join(&path));
+                        let (name, text) = (document.listing.name, document.text);
+                        self.items.push(Item::Local { name, path, text });
+                    }
+                }
+                _ => {}
+            }
+        }
+        (self.rejected, self.warnings) = (context.failures, context.warnings);
+        self.warnings
+            .retain(|it| !matches!(it, Warning::DepthReached(_)));
+        self.over_limit = context.over_limit;
+        if root.join(CHECKSUMS).symlink_metadata().is_ok() {
+            let needed = self.items.iter().filter_map(|item| match item {
+                Item::Local { path, .. } => Some(path.as_str()),
+                Item::Reference { .. } => None,
+            });
+            let (intact, mismatches) = checksums::verify(root, needed);
+            (self.verified, self.mismatches) = (Some(intact), mismatches);
+            self.files.push(root.join(CHECKSUMS));
+        }
+    }
 }

@@ -1,28 +1,37 @@
 #![doc = include_str!("manual.md")]
 
-mod assets;
+// From the bottom. Each uses only those before it.
+
+mod error;
+mod files;
+mod json;
+mod json_writer;
+mod names;
+mod sha256;
+
 mod checksums;
 mod collision;
-mod error;
-mod export;
-mod import;
 mod manifest;
-mod names;
 mod relink;
-mod sha256;
-mod snapshot;
 mod staging;
+
+mod assets;
+mod stored;
+
+mod contents;
+mod import;
+mod layout;
+mod replace;
+
+mod snapshot;
+
+mod export;
 
 pub use checksums::Mismatch;
 pub use collision::{OnCollision, UnknownOnCollision};
 pub use error::WriteError;
 pub use export::Export;
-pub use import::{Collection, Item, import, verify};
+pub use import::{Collection, Item, import, is_export, verify};
 pub use manifest::FORMAT_VERSION;
+pub use replace::Changes;
 pub use snapshot::Snapshot;
-
-const SOURCE_INDEX: &str = "source-index.txt";
-const MANIFEST: &str = "manifest.json";
-const CHECKSUMS: &str = "checksums.sha256";
-const DOCUMENTS: &str = "documents";
-const ASSETS: &str = "assets";

@@ -2,8 +2,31 @@
 
 use std::collections::HashSet;
 
+use crate::Url;
+use crate::index::Index;
+
 /// Short enough for a path within Windows' 260 characters.
 const LONGEST: usize = 60;
+
+/// The title of a collection of `index`.
+pub(super) fn title(index: &Index) -> &str {
+    let title = index.document().title().filter(|it| !it.trim().is_empty());
+    title.or(index.url().map(Url::host)).unwrap_or("Untitled")
+}
+
+/// The name of its folder. A title without Latin letters would leave too little to tell sites
+/// apart, so then the name comes from the host of the index, or else of its first web link.
+pub(super) fn folder(index: &Index) -> String {
+    let title = title(index);
+    if title.contains(|c: char| c.is_ascii_alphabetic()) {
+        return slug(title, "site") + "-llms";
+    }
+    let site = index
+        .url()
+        .cloned()
+        .or_else(|| index.origins().into_iter().next());
+    slug(site.as_ref().map_or(title, Url::host), "site") + "-llms"
+}
 
 /// `title` in lower-case ASCII letters, digits and hyphens; `fallback` if it has none of those.
 ///

@@ -65,12 +65,9 @@ fn names_image(target: &Target<'_>) -> bool {
 
 /// The link from a document to each saved file, by the identities that the file had.
 #[derive(Default)]
-pub(super) struct Places<'a> {
-    pub(super) documents: HashMap<&'a str, String>,
-    pub(super) assets: HashMap<&'a str, String>,
-}
+pub(super) struct Places(pub(super) HashMap<String, String>);
 
-impl Places<'_> {
+impl Places {
     /// The document with each of its `links` led to a saved file, or else to the web. If a long
     /// URL would multiply its size, links to the web stay relative.
     pub(super) fn relink(&self, document: &Document, links: &[Link]) -> String {
@@ -80,11 +77,7 @@ impl Places<'_> {
                 continue;
             };
             let identity = url.identity();
-            let target = match self
-                .assets
-                .get(identity)
-                .or_else(|| self.documents.get(identity))
-            {
+            let target = match self.0.get(identity) {
                 Some(saved) => [saved, &url.as_url().as_str()[identity.len()..]].concat(),
                 None if link.is_relative && !url.is_file() && rewriter.has_room() => {
                     url.to_string()

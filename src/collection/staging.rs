@@ -1,17 +1,16 @@
 //! Makes a folder appear whole or not at all: it is filled under another name, and then renamed.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
-use super::import::read_own;
-use super::{
-    ASSETS, CHECKSUMS, DOCUMENTS, MANIFEST, OnCollision, SOURCE_INDEX, WriteError, checksums,
-    manifest,
-};
-use crate::index::INDEX;
+use super::WriteError;
+use super::files::{ASSETS, DOCUMENTS};
+
+/// Where the system does not list its processes, a writer counts as alive for this long.
+const LONGEST_WRITE: Duration = Duration::from_secs(3600);
 
 /// A hidden folder beside the final one. Dropping it removes whatever is still there.
 pub(super) struct Staging {
@@ -21,15 +20,31 @@ pub(super) struct Staging {
 }
 
 impl Staging {
+    /// Also removes the hidden folders that killed exports of this `name` have left.
     pub(super) fn new(parent: &Path, name: &str) -> Result<Staging, WriteError> {
         fs::create_dir_all(parent).map_err(WriteError::io(parent))?;
-        let path = reserve(parent, &format!(".{name}.partial"))?;
+        let stem = format!(".{name}.partial");
+        let path = reserve(parent, &stem)?;
         let (parent, name) = (parent.to_owned(), name.to_owned());
         let staging = Staging { path, parent, name };
+        staging.clear_abandoned(&stem);
         for directory in [DOCUMENTS, ASSETS].map(|name| staging.path.join(name)) {
             fs::create_dir(&directory).map_err(WriteError::io(&directory))?;
         }
         Ok(staging)
+    }
+
+    /// A folder that cannot be removed, such as another user's, does no harm and stays.
+    fn clear_abandoned(&self, stem: &str) {
+        let entries = fs::read_dir(&self.parent).into_iter().flatten().flatten();
+        for entry in entries.filter(|entry| is_abandoned(entry, stem)) {
+            // A writer in another container only seems dead. Since its folder goes in one step,
+            // it fails, and cannot publish a part.
+            let (doomed, place) = (self.path.join("abandoned"), entry.path());
+            if fs::rename(&place, &doomed).is_ok() && fs::remove_dir_all(&doomed).is_err() {
+                let _ = fs::rename(&doomed, &place);
+            }
+        }
     }
 
     /// Writes a file at `relative`, a path of our own making.
@@ -38,16 +53,20 @@ impl Staging {
         fs::write(&path, bytes).map_err(WriteError::io(&path))
     }
 
-    /// Gives the folder its final name, and returns its path.
-    pub(super) fn publish(self, on_collision: OnCollision) -> Result<PathBuf, WriteError> {
-        let mut target = self.parent.join(&self.name);
-        let mut number = 1;
+    /// Gives the folder its name, and returns its path.
+    pub(super) fn publish(self) -> Result<PathBuf, WriteError> {
+        let target = self.parent.join(&self.name);
+        match self.claim(&target)? {
+            true => Ok(target),
+            false => Err(WriteError::Exists(target)),
+        }
+    }
+
+    /// Gives the folder the first free name of `NAME`, `NAME-2` and so on, and returns its path.
+    pub(super) fn publish_fresh(self) -> Result<PathBuf, WriteError> {
+        let (mut target, mut number) = (self.parent.join(&self.name), 1);
         while !self.claim(&target)? {
-            match on_collision {
-                OnCollision::Fail => return Err(WriteError::Exists(target)),
-                OnCollision::Replace => return self.replace(&target).map(|()| target),
-                OnCollision::Fresh => number += 1,
-            }
+            number += 1;
             target.set_file_name(format!("{}-{number}", self.name));
         }
         Ok(target)
@@ -67,7 +86,8 @@ impl Staging {
         }
     }
 
-    fn replace(&self, target: &Path) -> Result<(), WriteError> {
+    /// Puts the folder in the place of the one that has its name, and deletes that one.
+    pub(super) fn replace(self) -> Result<(), WriteError> {
         // The old collection must not go while the new one is only in the system's cache.
         for file in files(&self.path)? {
             let path = self.path.join(file);
@@ -75,11 +95,11 @@ impl Staging {
             file.and_then(|file| file.sync_all())
                 .map_err(WriteError::io(&path))?;
         }
-        check_own(target)?;
+        let target = self.parent.join(&self.name);
         let aside = reserve(&self.parent, &format!("{}.old", self.name))?;
         let old = aside.join(&self.name);
-        let swapped = fs::rename(target, &old).and_then(|()| {
-            fs::rename(&self.path, target).inspect_err(|_| drop(fs::rename(&old, target)))
+        let swapped = fs::rename(&target, &old).and_then(|()| {
+            fs::rename(&self.path, &target).inspect_err(|_| drop(fs::rename(&old, &target)))
         });
         // After a failure, this removes only an empty folder.
         let _ = if swapped.is_ok() {
@@ -87,7 +107,7 @@ impl Staging {
         } else {
             fs::remove_dir(&aside)
         };
-        swapped.map_err(WriteError::io(target))
+        swapped.map_err(WriteError::io(&target))
     }
 }
 
@@ -97,7 +117,7 @@ impl Drop for Staging {
     }
 }
 
-/// Creates an empty folder that nobody else has, named `stem` and a number.
+/// Creates an empty folder that nobody else has, named `STEM-PROCESS-COUNT`.
 fn reserve(parent: &Path, stem: &str) -> Result<PathBuf, WriteError> {
     // A name is never used twice, so that dropping a published `Staging` cannot hit another's.
     static COUNT: AtomicU64 = AtomicU64::new(0);
@@ -111,8 +131,32 @@ fn reserve(parent: &Path, stem: &str) -> Result<PathBuf, WriteError> {
     }
 }
 
-/// The paths from `root` of its files. Links, and directories but a collection's two, are foreign.
-fn files(root: &Path) -> Result<Vec<PathBuf>, WriteError> {
+/// Whether `entry` is a folder that [`reserve`] made for `stem`, in a process that has ended.
+fn is_abandoned(entry: &fs::DirEntry, stem: &str) -> bool {
+    let writer = || {
+        let name = entry.file_name().into_string().ok()?;
+        let numbers = name.strip_prefix(stem)?.strip_prefix('-')?;
+        let (process, count) = numbers.split_once('-')?;
+        count.parse::<u64>().and(process.parse::<u32>()).ok()
+    };
+    let Some(process) = writer().filter(|_| entry.file_type().is_ok_and(|it| it.is_dir())) else {
+        return false;
+    };
+    if cfg!(target_os = "linux") && Path::new("/proc/self").exists() {
+        // A killed process is listed in the state `Z` until its parent has waited for it.
+        let status = fs::read_to_string(format!("/proc/{process}/status"));
+        return status.map_or_else(
+            |error| error.kind() == ErrorKind::NotFound,
+            |status| status.contains("\nState:\tZ"),
+        );
+    }
+    let modified = entry.metadata().and_then(|it| it.modified());
+    modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LONGEST_WRITE))
+}
+
+/// The paths from `root` of its files. It fails at a symbolic link, and at any directory but the
+/// two of a collection.
+pub(super) fn files(root: &Path) -> Result<Vec<PathBuf>, WriteError> {
     let (mut files, mut directories) = (Vec::new(), vec![PathBuf::new()]);
     while let Some(directory) = directories.pop() {
         for entry in fs::read_dir(root.join(&directory)).map_err(WriteError::io(root))? {
@@ -128,34 +172,4 @@ fn files(root: &Path) -> Result<Vec<PathBuf>, WriteError> {
         }
     }
     Ok(files)
-}
-
-/// Fails unless `root` is a real folder in which an export wrote every file.
-fn check_own(root: &Path) -> Result<(), WriteError> {
-    if !root
-        .symlink_metadata()
-        .map_err(WriteError::io(root))?
-        .is_dir()
-    {
-        return Err(WriteError::Foreign(root.to_owned()));
-    }
-    let is_export = read_own(root, MANIFEST).is_ok_and(|text| manifest::is_ours(&text));
-    let sums = read_own(root, CHECKSUMS).unwrap_or_default();
-    let listed = checksums::lines(&sums).flatten().map(|(_, path)| path);
-    // Someone may have taken fresh checksums of files that they added.
-    let could_be_ours = |path: &&str| {
-        path.contains('/') || [INDEX, SOURCE_INDEX, MANIFEST, CHECKSUMS].contains(path)
-    };
-    let own: HashSet<_> = listed
-        .chain([CHECKSUMS])
-        .filter(could_be_ours)
-        .map(Path::new)
-        .collect();
-    match files(root)?
-        .into_iter()
-        .find(|path| !is_export || !own.contains(&**path))
-    {
-        Some(foreign) => Err(WriteError::Foreign(root.join(foreign))),
-        None => Ok(()),
-    }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Representation, clean, pages, source_code, twins};
 use crate::fetch::{Error, ErrorKind, Location, Page, Purpose, Session};
-use crate::index::Index;
+use crate::index::{Index, Version};
 use crate::judge::catch_all::Sample;
 use crate::judge::{Asked, Verdict, Wanted, address, judge, may_be_index};
 
@@ -25,6 +25,7 @@ pub(super) struct Answer {
     /// Source code is never cleaned, and full text that is to be split is cleaned page by page.
     pub(super) is_cleaned: bool,
     pub(super) sample: Sample,
+    pub(super) version: Option<Version>,
     /// For HTML: where its Markdown may be, most likely first.
     pub(super) twins: Vec<(Location, Representation)>,
     /// For HTML: the source if [`Answers::keeps_html`], or why it is no text.
@@ -42,6 +43,10 @@ pub(super) struct Reply {
 }
 
 impl Reply {
+    fn is_not_modified(&self) -> bool {
+        (self.result.as_ref()).is_err_and(|error| error.kind() == ErrorKind::NotModified)
+    }
+
     /// Whether it may be the page that its server gives for any path.
     pub(super) fn is_suspect(&self) -> bool {
         (self.result.as_ref()).is_ok_and(|answer| answer.sample.is_suspect(self.is_repeated))
@@ -70,6 +75,8 @@ struct Slot {
     /// The name of the first entry that needed it.
     name: String,
     reply: Option<Reply>,
+    /// The version that the request asked about, if it was conditional.
+    condition: Option<Box<Version>>,
     /// The numbers of the entries that need it.
     users: Vec<usize>,
 }
@@ -113,32 +120,85 @@ impl Answers {
         purpose: Purpose,
         is_under_way: bool,
     ) -> Option<Reply> {
-        let location = location.clone().without_fragment();
         let purpose = match purpose {
             Purpose::Text if self.only_checks => Purpose::Existence,
             other => other,
         };
-        let key = (location, purpose == Purpose::Page);
+        let (number, is_new) = self.slot((user, name), location, purpose);
+        let slot = &mut self.slots[number];
+        // A reply without a body is of use only to the entry that has the saved copy.
+        let lacks_body = slot.reply.as_ref().is_some_and(Reply::is_not_modified);
+        if is_new || lacks_body && slot.condition.take().is_some() {
+            slot.reply = None;
+            self.loading += 1;
+            match is_under_way {
+                true => self
+                    .session
+                    .load_next(number, slot.location.clone(), purpose),
+                false => self.session.load(number, slot.location.clone(), purpose),
+            }
+        }
+        slot.reply.clone()
+    }
+
+    /// Whether `location` still gives `version`, once that is known. If it does not, its new
+    /// content is the reply that [`Answers::get`] finds.
+    pub(super) fn is_unchanged(
+        &mut self,
+        entry: (usize, &str),
+        location: &Location,
+        version: &Version,
+    ) -> Option<bool> {
+        let (number, is_new) = self.slot(entry, location, Purpose::Text);
+        let slot = &mut self.slots[number];
+        if is_new {
+            self.loading += 1;
+            slot.condition = Some(Box::new(version.clone()));
+            self.session.load_if_changed(
+                number,
+                slot.location.clone(),
+                Purpose::Text,
+                version.clone(),
+            );
+        }
+        Some(slot.reply.as_ref()?.is_not_modified() && slot.condition.as_deref() == Some(version))
+    }
+
+    /// What a request for the text at `location` gave, if that is no error.
+    pub(super) fn answer(&self, location: &Location) -> Option<&Answer> {
+        let number = self
+            .numbers
+            .get(&(location.clone().without_fragment(), false))?;
+        self.slots[*number].reply.as_ref()?.result.as_deref().ok()
+    }
+
+    /// The number of the slot for a request, which now counts `user`, and whether it is new.
+    fn slot(
+        &mut self,
+        (user, name): (usize, &str),
+        location: &Location,
+        purpose: Purpose,
+    ) -> (usize, bool) {
+        let key = (
+            location.clone().without_fragment(),
+            purpose == Purpose::Page,
+        );
+        let next = self.slots.len();
         let number = *self.numbers.entry(key).or_insert_with_key(|(location, _)| {
-            let number = self.slots.len();
             self.slots.push(Slot {
                 location: location.clone(),
                 name: name.to_owned(),
                 reply: None,
+                condition: None,
                 users: Vec::new(),
             });
-            self.loading += 1;
-            match is_under_way {
-                true => self.session.load_next(number, location.clone(), purpose),
-                false => self.session.load(number, location.clone(), purpose),
-            }
-            number
+            next
         });
-        let slot = &mut self.slots[number];
-        if slot.users.last() != Some(&user) {
-            slot.users.push(user);
+        let users = &mut self.slots[number].users;
+        if users.last() != Some(&user) {
+            users.push(user);
         }
-        slot.reply.clone()
+        (number, number == next)
     }
 
     /// Takes in one thing that is new, and gives the entries that it concerns.
@@ -197,6 +257,7 @@ impl Answers {
         }
         Ok(Answer {
             verdict,
+            version: page.take_version(),
             location: page.location,
             exact: page.exact,
             text: Arc::new(text),

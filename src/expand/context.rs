@@ -7,7 +7,7 @@ use std::fmt;
 use super::pages::PageOrigin;
 use crate::Url;
 use crate::fetch::{Error, Location};
-use crate::index::{Index, Method};
+use crate::index::{Index, Method, Version};
 
 /// An expanded index: its documents in file order, and an account of all that is not among them.
 #[derive(Clone, Debug)]
@@ -32,6 +32,10 @@ pub struct Context {
     pub(super) heading: Option<(Option<String>, Option<String>)>,
     /// For an export, the whole of each full text whose pages are among the documents.
     pub(crate) full_texts: Vec<Document>,
+    /// Whether some pages of full text were not selected.
+    pub(crate) has_some_pages: bool,
+    /// For an export, each entry that led to the document of an earlier one, and that one.
+    pub(crate) duplicates: Vec<(Listing, Listing)>,
 }
 
 /// A section of a [`Context`].
@@ -82,6 +86,8 @@ pub struct Document {
     pub(crate) code_extension: Option<&'static str>,
     /// Set if it is a page of full text. Its listing then has the link of that full text.
     pub(crate) page: Option<PageOrigin>,
+    /// For an export: see [`SavedDocument::versions`](crate::index::SavedDocument::versions).
+    pub(crate) versions: Vec<Version>,
 }
 
 /// How the text of a [`Document`] was chosen.
@@ -200,12 +206,16 @@ impl Document {
             text,
             source: self.source.clone(),
             page: self.page.clone(),
+            versions: self.versions.clone(),
             ..*self
         }
     }
 }
 
 impl Representation {
+    pub(super) const ALL: [Self; 4] =
+        [Self::AsServed, Self::Alternate, Self::Twin, Self::Converted];
+
     /// The name in kebab case, such as `as-served`.
     pub fn name(self) -> &'static str {
         match self {

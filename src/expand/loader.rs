@@ -1,12 +1,13 @@
 //! Keeps the entries that are being loaded, and makes a finished text of the answer chosen for each.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::answers::{Answer, Answers};
 use super::choice::Choice;
-use super::{Representation, clean, links};
+use super::{Document, Listing, Representation, clean, links, saved};
 use crate::fetch::{Error, ErrorKind, Location, Session};
-use crate::index::Index;
+use crate::index::{Index, Saved, Version};
 use crate::judge::Verdict;
 use crate::{Url, UrlError};
 
@@ -22,6 +23,21 @@ pub(crate) struct Content {
     pub(crate) verdict: Verdict,
     pub(crate) representation: Representation,
     pub(crate) code_extension: Option<&'static str>,
+    pub(super) versions: Vec<Version>,
+}
+
+impl Content {
+    pub(super) fn into_document(self, listing: Listing) -> Document {
+        Document {
+            listing,
+            text: Arc::unwrap_or_clone(self.text),
+            representation: self.representation,
+            source: Some(self.url),
+            code_extension: self.code_extension,
+            page: None,
+            versions: self.versions,
+        }
+    }
 }
 
 struct Entry {
@@ -35,17 +51,27 @@ pub(crate) struct Loader {
     converter: Option<Converter>,
     pub(super) absolute_links: bool,
     pub(super) splits_pages: bool,
+    /// An export needs every text, even a copy of another, and what a refresh will ask with.
+    pub(super) is_for_export: bool,
+    /// If the index is that of a collection, all texts come from here.
+    saved: Option<Arc<Saved>>,
+    /// The export that is being refreshed.
+    pub(super) earlier: Option<Arc<Saved>>,
     entries: Vec<Entry>,
 }
 
 impl Loader {
     /// `index` is the one whose entries are loaded, if any.
     pub(crate) fn new(session: Session<usize>, index: Option<&Index>) -> Loader {
+        let saved = index.and_then(Index::saved).cloned();
         Loader {
             answers: Answers::new(session, index),
             converter: None,
             absolute_links: false,
-            splits_pages: false,
+            splits_pages: saved.as_ref().is_some_and(|it| it.pages.is_some()),
+            is_for_export: false,
+            saved,
+            earlier: None,
             entries: Vec::new(),
         }
     }
@@ -68,6 +94,11 @@ impl Loader {
     pub(super) fn convert_with(&mut self, converter: Converter) {
         self.converter = Some(converter);
         self.answers.keeps_html = true;
+    }
+
+    /// The titles and URLs of the only pages of full text to give, if a collection lacks others.
+    pub(super) fn saved_pages(&self) -> Option<&HashSet<(String, Option<String>)>> {
+        self.saved.as_ref()?.pages.as_ref()
     }
 
     /// Starts on the entry `name`, and gives its number.
@@ -100,16 +131,34 @@ impl Loader {
     }
 
     fn update(&mut self, number: usize) {
+        self.entries[number].result = self.load(number);
+    }
+
+    /// `None` while a reply that the entry needs is loading.
+    fn load(&mut self, number: usize) -> Option<Result<Content, Error>> {
         let Entry { location, name, .. } = &self.entries[number];
+        let entry = (number, name.as_str());
+        if let Some(saved) = &self.saved {
+            return Some(self.saved_content(saved, location));
+        }
+        if let Some(earlier) = &self.earlier
+            && let Some(Ok(copy)) = earlier.entry(location)
+            && saved::is_current(&mut self.answers, entry, location, copy)?
+        {
+            return Some(self.saved_content(earlier, location));
+        }
         let mut choice = Choice {
             answers: &mut self.answers,
-            entry: (number, name),
+            entry,
             has_converter: self.converter.is_some(),
         };
-        let chosen = choice.of(location);
-        let result =
-            chosen.map(|chosen| chosen.and_then(|(answer, how)| self.finish(&answer, how)));
-        self.entries[number].result = result;
+        Some(choice.of(location)?.and_then(|(answer, how)| {
+            let mut content = self.finish(&answer, how)?;
+            if self.is_for_export {
+                content.versions = saved::versions(self.answers.answer(location), &answer, how);
+            }
+            Ok(content)
+        }))
     }
 
     fn finish(&self, answer: &Answer, representation: Representation) -> Result<Content, Error> {
@@ -136,6 +185,7 @@ impl Loader {
             verdict: answer.verdict,
             representation,
             code_extension: answer.code_extension,
+            versions: Vec::new(),
         })
     }
 

@@ -86,7 +86,7 @@ impl Expansion {
     /// Whether full text, as the index or as an entry, gives a document for each of its
     /// [pages](crate::full). By default it is one document, which a budget can only keep or drop.
     pub fn pages(mut self, split: bool) -> Expansion {
-        self.loader.splits_pages = split;
+        self.loader.splits_pages = split || self.loader.saved_pages().is_some();
         self
     }
 
@@ -113,14 +113,20 @@ impl Expansion {
         self
     }
 
-    /// Includes Optional, unless the caller has said otherwise or selected sections. Keeps every
-    /// text, even a copy of another.
-    pub(crate) fn optional_by_default(mut self) -> Expansion {
-        self.selection.paging.keeps_all = true;
-        self.selection
-            .optional
-            .get_or_insert(self.selection.sections.is_empty());
-        self
+    /// Includes Optional, unless the caller has said otherwise or selected sections. Splits full
+    /// text, and keeps every text, even a copy of another.
+    #[cfg(feature = "collection")]
+    pub(crate) fn for_export(mut self) -> Expansion {
+        self.loader.is_for_export = true;
+        let is_all = self.selection.sections.is_empty();
+        self.selection.optional.get_or_insert(is_all);
+        self.pages(true)
+    }
+
+    /// Takes from the `earlier` export each document that its server says is still current.
+    #[cfg(feature = "collection")]
+    pub(crate) fn refresh(&mut self, earlier: Option<std::sync::Arc<crate::index::Saved>>) {
+        self.loader.earlier = earlier;
     }
 
     /// Denies all that lies outside the index's own directory.

@@ -13,6 +13,7 @@ mod outcome;
 mod pages;
 mod plan;
 mod query;
+mod saved;
 mod source_code;
 mod tags;
 mod twins;
@@ -22,6 +23,9 @@ pub use context::{Context, ContextSection, Document, Failure, Listing, Represent
 pub use format::{Format, UnknownFormat};
 pub use machine::Expansion;
 pub use query::QueryError;
+
+#[cfg(feature = "collection")]
+pub(crate) use pages::PageOrigin;
 
 pub use crate::html::to_markdown as html_to_markdown;
 

@@ -62,7 +62,7 @@ impl Context {
         })
     }
 
-    fn own_origins(&self) -> Vec<Url> {
+    pub(crate) fn own_origins(&self) -> Vec<Url> {
         let index = &self.index;
         if let Some(url) = index.url() {
             return [url].into_iter().chain(index.start()).cloned().collect();

@@ -35,6 +35,7 @@ pub(super) fn of_index(index: &Index, name: Option<&str>, text: String) -> Docum
         source: index.base().cloned(),
         code_extension: None,
         page: None,
+        versions: Vec::new(),
     }
 }
 
@@ -49,8 +50,6 @@ pub(crate) struct PageOrigin {
 #[derive(Default)]
 pub(super) struct Paging {
     pub(super) globs: Globs,
-    /// Whether an export needs each text, also a copy of another and the whole of full text.
-    pub(super) keeps_all: bool,
 }
 
 impl Paging {
@@ -71,9 +70,10 @@ impl Paging {
                 &index,
                 loader,
             );
-            context.full_texts.extend(self.keeps_all.then(whole));
             let file = of_index(&index, None, String::new());
-            pages(&full, &file, loader, |names| self.globs.allow(names))
+            let documents = pages(&full, &file, loader, |names| self.globs.allow(names));
+            context.has_some_pages = documents.len() < full.pages().len();
+            documents
         } else {
             vec![whole()]
         };
@@ -86,28 +86,31 @@ impl Paging {
 
     /// Replaces each entry that is full text by its header and its pages. The entry itself was
     /// included, so all of its pages are, unless they are excluded.
-    pub(super) fn split_entries(&self, context: &mut Context, loader: &Loader) {
-        for section in &mut context.sections {
-            for entry in std::mem::take(&mut section.documents) {
-                let url = entry.source.as_ref().filter(|_| entry.is_served_prose());
-                let Some(full) = url.and_then(|url| of_entry(url, &entry.text)) else {
-                    section.documents.push(entry);
-                    continue;
-                };
-                let cleaned =
-                    |text: &str| entry.with_text(finish(text, entry.source.as_ref(), loader));
-                if !full.title_and_details().1.is_empty() && !self.keeps_all {
-                    section.documents.push(cleaned(full.header()));
-                }
-                let wanted = |names: &[&str]| !self.globs.excludes(names);
-                section
-                    .documents
-                    .extend(pages(&full, &entry, loader, wanted));
-                context
-                    .full_texts
-                    .extend(self.keeps_all.then(|| cleaned(&entry.text)));
+    ///
+    /// It returns the whole of each such entry if that is for an export, and whether any page
+    /// was left out.
+    pub(super) fn split_entries(
+        &self,
+        section: &mut ContextSection,
+        loader: &Loader,
+    ) -> (Vec<Document>, bool) {
+        let (mut whole, mut has_some_pages) = (Vec::new(), false);
+        for entry in std::mem::take(&mut section.documents) {
+            let url = entry.source.as_ref().filter(|_| entry.is_served_prose());
+            let Some(full) = url.and_then(|url| of_entry(url, &entry.text)) else {
+                section.documents.push(entry);
+                continue;
+            };
+            if !full.title_and_details().1.is_empty() && !loader.is_for_export {
+                let header = finish(full.header(), entry.source.as_ref(), loader);
+                section.documents.push(entry.with_text(header));
             }
+            let wanted = pages(&full, &entry, loader, |names| !self.globs.excludes(names));
+            has_some_pages |= wanted.len() < full.pages().len();
+            section.documents.extend(wanted);
+            whole.extend(loader.is_for_export.then_some(entry));
         }
+        (whole, has_some_pages)
     }
 }
 
@@ -133,10 +136,15 @@ fn pages(
         let origin = PageOrigin {
             url: url.map(str::to_owned),
         };
+        let name = page.title().unwrap_or_default().to_owned();
+        let saved = loader.saved_pages();
+        saved
+            .is_none_or(|saved| saved.contains(&(name.clone(), origin.url.clone())))
+            .then_some(())?;
         let source = resolved.clone().map(Location::Web).or(file.source.clone());
         Some(Document {
             listing: Listing {
-                name: page.title().unwrap_or_default().to_owned(),
+                name,
                 notes: page.description().map(str::to_owned),
                 link: file.listing.link.clone(),
                 url: resolved,
@@ -148,6 +156,7 @@ fn pages(
             source,
             code_extension: None,
             page: Some(origin),
+            versions: Vec::new(),
         })
     };
     full.pages().filter_map(document).collect()

@@ -1,13 +1,12 @@
 //! Which entries are loaded, level by level through nested indexes, and how they make a context.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::BuildHasher;
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::loader::{Content, Loader};
 use super::pages::Paging;
-use super::{Context, ContextSection, Document, Failure, Listing, Warning, clean};
+use super::{Context, ContextSection, Failure, Listing, Warning, clean};
 use crate::fetch::{Error, ErrorKind, Location, credentials, location};
 use crate::index::Index;
 use crate::judge::{self, Verdict, address};
@@ -81,9 +80,13 @@ impl Plan {
             ..Plan::default()
         };
         let sections = index.document().all_sections().filter(|_| !index.is_full());
+        // A collection has only the sections and entries that its export selected.
+        let sections = sections.filter(|section| {
+            section.entries().len() == 0 || section.entries().any(|entry| index.offers(entry))
+        });
         for section in sections.filter(|&section| selection.has_section(section)) {
             let first = plan.nodes.len();
-            for entry in section.entries() {
+            for entry in section.entries().filter(|&entry| index.offers(entry)) {
                 plan.add(index, entry, section.is_optional(), selection, loader);
             }
             let prose = section.prose().collect::<Vec<_>>().join("\n\n");
@@ -225,6 +228,8 @@ impl Plan {
             source_urls: loader.absolute_links,
             heading: None,
             full_texts: Vec::new(),
+            has_some_pages: false,
+            duplicates: Vec::new(),
         };
         let mut nodes: Vec<_> = (self.nodes.into_iter())
             .map(|node| {
@@ -239,7 +244,8 @@ impl Plan {
             .collect();
         // Each text then has one owner, and is moved rather than copied.
         loader.clear();
-        let mut included = HashSet::new();
+        // The entry that first led to each document, which only an export needs to know.
+        let mut included: HashMap<_, Option<Listing>> = HashMap::new();
         for (mut section, entries) in self.sections {
             let mut stack: Vec<_> = entries.rev().collect();
             while let Some((listing, result, children, is_hidden)) =
@@ -248,25 +254,19 @@ impl Plan {
                 stack.extend(children.rev());
                 match result {
                     Ok(_) if is_hidden => {}
-                    Ok(Content {
-                        url,
-                        exact,
-                        text,
-                        representation,
-                        code_extension,
-                        ..
-                    }) if included.insert(exact.clone()) => {
-                        let (text, source) = (Arc::unwrap_or_clone(text), Some(url));
-                        section.documents.push(Document {
-                            listing,
-                            text,
-                            representation,
-                            source,
-                            code_extension,
-                            page: None,
-                        });
-                    }
-                    Ok(_) => context.warnings.push(Warning::SameDocument(listing)),
+                    Ok(content) => match included.get(&content.exact) {
+                        None => {
+                            let first = loader.is_for_export.then(|| listing.clone());
+                            included.insert(content.exact.clone(), first);
+                            section.documents.push(content.into_document(listing));
+                        }
+                        Some(first) => {
+                            context
+                                .duplicates
+                                .extend(first.clone().map(|it| (listing.clone(), it)));
+                            context.warnings.push(Warning::SameDocument(listing));
+                        }
+                    },
                     Err(error) => context.failures.push(Failure { listing, error }),
                 }
             }
@@ -275,9 +275,13 @@ impl Plan {
         if context.index.is_full() {
             paging.add_index(&mut context, loader);
         } else if loader.splits_pages {
-            paging.split_entries(&mut context, loader);
+            for section in &mut context.sections {
+                let (whole, has_some_pages) = paging.split_entries(section, loader);
+                context.full_texts.extend(whole);
+                context.has_some_pages |= has_some_pages;
+            }
         }
-        if !paging.keeps_all {
+        if !loader.is_for_export {
             context.remove_copies();
         }
         context.has_only_failures =

@@ -107,6 +107,7 @@ impl Context {
                 self.summary().map(str::to_owned),
             )),
             full_texts: Vec::new(),
+            duplicates: Vec::new(),
             ..*self
         }
     }

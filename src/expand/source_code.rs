@@ -1,6 +1,6 @@
 //! Tells source code from Markdown.
 
-use crate::fetch::{Page, location};
+use crate::fetch::Page;
 
 /// Files that are code from top to bottom, so that nothing in them is a comment or link of ours.
 const EXTENSIONS: &[&str] = &[
@@ -9,14 +9,16 @@ const EXTENSIONS: &[&str] = &[
 ];
 
 /// The extension of `page`, if it is source code.
-///
-/// A collection keeps `app.py` as `documents/app.py.md`. Anywhere else such a name is that of a
-/// Markdown page, like `node.js.md`.
 pub(super) fn extension(page: &Page) -> Option<&'static str> {
-    let mut name = page.location.file_name();
-    if page.location.is_file() && location::directory(page.location.as_url()) == "/documents/" {
-        name = name.strip_suffix(".md").unwrap_or(name);
-    }
-    let (_, extension) = name.rsplit_once('.').filter(|_| !page.claims_markdown())?;
+    of_name(page.location.file_name()).filter(|_| !page.claims_markdown())
+}
+
+/// The same for a document of a collection, which keeps `app.py` as `documents/app.py.md`.
+pub(super) fn saved_extension(path: &str) -> Option<&'static str> {
+    of_name(path.strip_suffix(".md")?)
+}
+
+fn of_name(name: &str) -> Option<&'static str> {
+    let (_, extension) = name.rsplit_once('.')?;
     EXTENSIONS.iter().copied().find(|&known| known == extension)
 }

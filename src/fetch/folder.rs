@@ -80,9 +80,8 @@ impl Folder {
         let place = &request.location;
         let is_final = || {
             place.is_file()
-                || self.path_of(place).is_some_and(|path| {
-                    request.purpose == Purpose::Existence || self.has_page_of_twin(path)
-                })
+                || request.purpose == Purpose::Existence && self.path_of(place).is_some()
+                || self.has_page_of_twin(request.url())
         };
         match self.fetch(request) {
             Err(error) if error.kind() == ErrorKind::Absent && !is_final() => None,
@@ -164,11 +163,15 @@ impl Folder {
         })
     }
 
-    /// Whether `path` is where the Markdown of one of the folder's HTML pages would be.
-    fn has_page_of_twin(&self, path: &str) -> bool {
+    /// Whether `url` is where the Markdown of one of the folder's HTML pages would be.
+    fn has_page_of_twin(&self, url: &Url) -> bool {
         let endings = ["index.html.md", "index.md", ".md"];
-        let mut pages = endings.iter().filter_map(|it| path.strip_suffix(it));
-        pages.any(|page| self.find_page(page).is_some())
+        let mut pages = endings.iter().filter_map(|it| url.path().strip_suffix(it));
+        pages.any(|page| {
+            let page = Location::Web(url.with_path(page));
+            self.path_of(&page)
+                .is_some_and(|path| self.find_page(path).is_some())
+        })
     }
 }
 

@@ -190,7 +190,7 @@ fn beneath(mut directory: PathBuf, path: &str) -> Result<PathBuf, Error> {
     Ok(directory)
 }
 
-pub(super) fn denied(reason: impl fmt::Display) -> Error {
+pub(crate) fn denied(reason: impl fmt::Display) -> Error {
     Error::new(ErrorKind::Denied, reason)
 }
 

@@ -39,5 +39,7 @@ pub(crate) use folder::{IMAGES, regular_file};
 pub(crate) use location::Location;
 pub(crate) use page::{Page, Relation};
 pub(crate) use request::Purpose;
+#[cfg(feature = "collection")]
+pub(crate) use request::check_size;
 pub(crate) use response::Validators;
 pub(crate) use session::Session;

@@ -16,7 +16,7 @@ pub(crate) struct Page {
     pub(crate) location: Location,
     /// The same with any query. It tells resources apart, and must not be shown or stored.
     pub(crate) exact: Location,
-    pub(crate) validators: Validators,
+    validators: Validators,
     body: Result<String, std::string::FromUtf8Error>,
     content_type: String,
     content_language: Option<String>,
@@ -84,6 +84,12 @@ impl Page {
         page.head =
             (page.lossy().filter(|text| page.reads_as_html(text))).map(|it| html::head(&it));
         page
+    }
+
+    /// Where it came from and its validators, if its server gave any.
+    pub(crate) fn take_version(&mut self) -> Option<(Location, Validators)> {
+        let validators = std::mem::take(&mut self.validators);
+        (validators != Validators::default()).then(|| (self.location.clone(), validators))
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -207,7 +207,7 @@ impl Request {
     }
 }
 
-pub(super) fn check_size(length: usize, limit: usize, setting: Setting) -> Result<(), Error> {
+pub(crate) fn check_size(length: usize, limit: usize, setting: Setting) -> Result<(), Error> {
     if length > limit {
         let detail = format!("over {limit} bytes");
         return Err(Error::new(ErrorKind::TooLarge, detail).with_setting(setting));

@@ -17,5 +17,5 @@ mod words;
 pub(crate) use gist::{Topic, title};
 #[cfg(feature = "fetch")]
 pub(crate) use response::{
-    Asked, Verdict, Wanted, check_index, error, is_list, judge, may_be_index,
+    Asked, Verdict, Wanted, check_index, error, is_index, is_list, judge, may_be_index,
 };

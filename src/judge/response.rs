@@ -81,6 +81,17 @@ pub(crate) fn is_list(doc: &LlmsTxt, from: usize) -> bool {
     listed > 0 && 3 * listed + from >= doc.source().len()
 }
 
+/// Whether `doc` is an index, given where it was asked for and where it was found.
+pub(crate) fn is_index(places: [&Location; 2], doc: &LlmsTxt) -> bool {
+    let names = places.map(Location::file_name);
+    // Such a name announces an index, which may open with a long introduction.
+    let first = doc
+        .all_sections()
+        .next()
+        .filter(|_| names[0].starts_with("llms"));
+    names.contains(&INDEX) || is_list(doc, first.map_or(0, |first| first.span().start))
+}
+
 /// Whether a link to `location` may lead to an index or to full text. Other links lead to pages.
 pub(crate) fn may_be_index(location: &Location) -> bool {
     let name = location.file_name();
@@ -152,22 +163,8 @@ fn of_index(
     let verdict = match asked.wanted {
         Wanted::Page if is_valid.is_err() => Verdict::Markdown,
         _ if is_full => is_valid.map(|()| Verdict::FullText)?,
-        Wanted::Page => {
-            // The name announces an index, which may open with a long introduction.
-            let introduction = doc
-                .all_sections()
-                .next()
-                .map_or(0, |first| first.span().start);
-            let from = if names[0].starts_with("llms") {
-                introduction
-            } else {
-                0
-            };
-            match names.contains(&INDEX) || is_list(&doc, from) {
-                true => Verdict::Index,
-                false => Verdict::Markdown,
-            }
-        }
+        Wanted::Page if is_index([asked.location, &page.location], &doc) => Verdict::Index,
+        Wanted::Page => Verdict::Markdown,
         _ if !lists && may_be_index(asked.location) && !may_be_index(&page.location) => {
             let detail = "it redirects to a page without entries";
             return Err(Error::new(ErrorKind::NotAnIndex, detail));

@@ -126,15 +126,18 @@ fn a_write_error_leaves_the_old_collection_and_nothing_else() {
 #[test]
 fn a_killed_replacement_leaves_a_whole_collection() {
     let root = exported_site("kill", 10);
+    put(&root, "site/0.md", "Changed");
     let start = std::time::Instant::now();
     assert_eq!(run(&root, &REPLACE).0, 0);
     let whole_run = start.elapsed();
     for step in 1..=20 {
+        put(&root, "site/0.md", format!("Changed {step} times"));
         let mut command = Command::new(BINARY);
         let mut child = command
             .current_dir(&root)
             .args(REPLACE)
             .stdout(std::process::Stdio::null())
+            .stderr(std::process::Stdio::null())
             .spawn()
             .unwrap();
         std::thread::sleep(whole_run * step / 20);
@@ -148,6 +151,10 @@ fn a_killed_replacement_leaves_a_whole_collection() {
                 .any(|aside| is_whole(format!("out/{aside}/t-llms"))),
         };
         assert!(survives, "killed at step {step}");
+    }
+    assert_eq!(run(&root, &REPLACE).0, 0);
+    if cfg!(target_os = "linux") {
+        assert!(!names(root.join("out")).concat().contains("partial"));
     }
 }
 
@@ -213,4 +220,76 @@ fn import_warns_of_a_newer_format() {
             .err
             .contains("format version 12")
     );
+}
+
+#[test]
+fn an_outage_is_exit_1_and_a_replacement_reports_the_old_copy() {
+    let down = Arc::new(std::sync::Mutex::new(""));
+    let broken = down.clone();
+    let origin = server::serve(move |exchange| match exchange.path() {
+        path if path == *broken.lock().unwrap() => exchange.reply(502, "", "Bad Gateway"),
+        "/llms.txt" => exchange.reply(200, "", "# T\n## D\n- [A](a.md)\n- [B](b.md)\n"),
+        _ if exchange.head.contains("If-None-Match: \"1\"") => exchange.reply(304, "", ""),
+        "/a.md" => exchange.reply(200, "ETag: \"1\"\r\n", "# A\n\n![I](i.png)\n"),
+        "/b.md" => exchange.reply(200, "ETag: \"1\"\r\n", "# B\n\nSaved.\n"),
+        "/i.png" => exchange.reply(200, "", PNG),
+        _ => exchange.reply(404, "", ""),
+    });
+    let root = scratch("outage");
+    for (path, flag, code, message) in [
+        ("", "", 0, "2 added, 0 changed, 0 removed"),
+        ("", "", 0, "0 added, 0 changed, 0 removed, 2 unchanged"),
+        ("/b.md", "", 1, "b.md: kept the old copy"),
+        ("/b.md", " --best-effort", 0, "1 kept as an old copy"),
+        ("/i.png", "", 1, "some images did not load"),
+        ("/i.png", " --best-effort", 0, "i.png: server error"),
+    ] {
+        *down.lock().unwrap() = path;
+        let line = format!("export {origin}/llms.txt out --on-collision replace{flag}");
+        let ran = run::run_in(&root, &line);
+        assert!(
+            ran.code == code && ran.err.contains(message),
+            "{path}{flag}: {}",
+            ran.err
+        );
+        assert_eq!(names(root.join("out/t-llms/assets")), ["i.png"]);
+        let ctx = run::run_in(&root, "ctx out/t-llms --strict");
+        assert!(ctx.code == 0 && ctx.out.contains("Saved."), "{}", ctx.err);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_output_replaces_no_page_and_no_file_of_a_collection() {
+    let root = exported_site("own-output", 1);
+    put(
+        &root,
+        "site/llms.txt",
+        "# T\n## D\n- [0](0.md)\n- [Page](page/)\n",
+    );
+    put(
+        &root,
+        "site/page/index.html",
+        "<!doctype html><h1>Page</h1><p>Its text.",
+    );
+    fs::hard_link(root.join("site/0.md"), root.join("hard")).unwrap();
+    std::os::unix::fs::symlink("out/t-llms/documents", root.join("soft")).unwrap();
+    for (command, output) in [
+        ("ctx site", "hard"),
+        ("ctx site", "./site/page/../page/index.html"),
+        ("ctx out/t-llms", "soft/0.md"),
+        ("ctx out/t-llms", "out/t-llms/llms.txt"),
+        ("ctx out/t-llms", "out/t-llms/manifest.json"),
+        ("import out/t-llms", "out/t-llms/checksums.sha256"),
+        ("import site", "site/0.md"),
+    ] {
+        let before = read(&root, output);
+        let ran = run::run_in(&root, &format!("{command} -o {output}"));
+        assert!(
+            ran.code == 1 && ran.err.contains("would replace"),
+            "{output}: {}",
+            ran.err
+        );
+        assert_eq!(read(&root, output), before);
+    }
 }

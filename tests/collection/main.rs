@@ -3,7 +3,12 @@
 mod command;
 mod export;
 mod folder;
+mod full_text;
 mod import;
+mod json;
+mod offline;
+mod replace;
+mod site;
 #[path = "../support/scratch.rs"]
 mod support;
 

@@ -1,11 +1,15 @@
 //! `llms-txt export` and `llms-txt import`
 
-use llms_txt::collection::{self, Export, FORMAT_VERSION, Item, OnCollision};
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use llms_txt::collection::{self, Changes, Export, FORMAT_VERSION, Item, OnCollision};
+use llms_txt::fetch::{Error, Setting};
 
 use crate::args::{Args, Command, Flag};
 use crate::failure::{Failure, Outcome, printable, say};
-use crate::online::{self, Source, ctx, report_entries, report_over_limit};
-use crate::output;
+use crate::online::{self, BEST_EFFORT, Source, ctx, report_entries, report_over_limit};
+use crate::{input, output};
 
 const ON_COLLISION: Flag = Flag::valued(
     "on-collision",
@@ -15,15 +19,23 @@ const ON_COLLISION: Flag = Flag::valued(
 const MAX_IMAGES: Flag = Flag::valued(
     "max-images",
     "N",
-    "The images to copy for one document (default 100)",
+    "The most images to copy for one document (default 100)",
 );
 
 pub const EXPORT: Command = Command {
     name: "export",
     operands: &["SOURCE", "PARENT"],
     about: "Save an index's documents and images as a folder in PARENT, and print its path\n\n\
-            Entries that fail are listed on stderr. If all do, no folder is made and it exits with 1.",
-    flags: &[ctx::SELECTION, &[ON_COLLISION, MAX_IMAGES], online::FLAGS],
+            Entries that fail are listed on stderr. It exits with 1 if a second try or a higher limit\n\
+            could bring more from the site. If every entry fails, no folder is made.\n\n\
+            --on-collision replace updates an earlier export of the same index. It downloads only\n\
+            what has changed, keeps the old copy of a page that fails, and refuses a folder in\n\
+            which files were added or edited.",
+    flags: &[
+        ctx::SELECTION,
+        &[ON_COLLISION, MAX_IMAGES, BEST_EFFORT],
+        online::FLAGS,
+    ],
     appendix: None,
     run: export,
 };
@@ -41,38 +53,73 @@ pub const IMPORT: Command = Command {
 
 fn export(args: &Args) -> Outcome {
     let on_collision: OnCollision = args.get(&ON_COLLISION)?.unwrap_or_default();
-    let max_images = args.get(&MAX_IMAGES)?;
-    let mut source = Source::open(args, &args.operands[0])?;
+    let (max_images, parent) = (args.get(&MAX_IMAGES)?, &args.operands[1]);
+    let (mut source, is_changed) = Source::open_saved(args, &args.operands[0])?;
+    if is_changed {
+        // A copy would get fresh checksums, and so pass for intact.
+        return Err(failed(
+            "the collection does not match its checksums, so it is not exported",
+        ));
+    }
     if let Some(count) = max_images {
         source.client.options = source.client.options.max_images(count);
     }
-    if online::report_changes(&args.operands[0], &source.client.options) {
-        // A copy would get fresh checksums, and so pass for intact.
-        return Err(Failure::Failed(
-            "the collection does not match its checksums, so it is not exported".into(),
-        ));
-    }
     source.client.is_offline = online::is_folder(&args.operands[0]);
     let expansion = ctx::expansion(args, &source)?;
-    let snapshot = source.client.run(match source.client.is_offline {
+    let mut export = match source.client.is_offline {
         true => Export::from_folder(expansion),
         false => Export::new(expansion),
-    })?;
+    };
+    if on_collision == OnCollision::Replace {
+        export = export.refresh(parent).map_err(failed)?;
+    }
+    let snapshot = source.client.run(export)?;
     let context = snapshot.context();
     report_entries(&context.warnings, &context.failures);
     ctx::require_selected(args, context)?;
     for error in snapshot.missing_images() {
-        say(format_args!("image not copied: {error}"));
+        say(format_args!("could not load an image: {error}"));
     }
-    let folder = snapshot.write(&args.operands[1], on_collision);
-    let folder = folder.map_err(|error| Failure::Failed(error.to_string()))?;
-    output::print(format_args!("{}\n", folder.display()))?;
-    report_over_limit(args, context.over_limit)
+    let folder = match on_collision {
+        OnCollision::Replace => snapshot.replace(parent).map(report_changes),
+        _ => snapshot.write(parent, on_collision),
+    };
+    output::print(format_args!("{}\n", folder.map_err(failed)?.display()))?;
+    online::conclude(args, context, context.documents().count())?;
+    // Whoever sets `--max-images` has asked for only that many.
+    let is_wanted =
+        |error: &Error| max_images.is_none() || error.setting() != Some(Setting::MaxImages);
+    match snapshot.image_outages().any(is_wanted) && !args.is_on(&BEST_EFFORT) {
+        true => Err(failed(
+            "some images did not load, so the result is incomplete, which --best-effort accepts",
+        )),
+        false => Ok(()),
+    }
+}
+
+/// Says what a replacement changed, and gives its folder.
+fn report_changes(changes: Changes) -> PathBuf {
+    for failure in &changes.old {
+        say(format_args!(
+            "{}: kept the old copy from the earlier export",
+            failure.listing.link
+        ));
+    }
+    say(format_args!("documents: {changes}"));
+    changes.folder
+}
+
+fn failed(message: impl Display) -> Failure {
+    Failure::Failed(message.to_string())
 }
 
 fn import(args: &Args) -> Outcome {
     let collection = collection::import(&args.operands[0], &online::options(args, None)?);
-    let collection = collection.map_err(|error| Failure::Failed(error.to_string()))?;
+    let collection = collection.map_err(failed)?;
+    collection
+        .files
+        .iter()
+        .for_each(|file| input::note_read(file));
     output::emit(args, |out| {
         collection.items.iter().try_for_each(|item| {
             let (place, name) = match item {

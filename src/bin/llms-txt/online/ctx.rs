@@ -6,7 +6,7 @@ use std::{env, fs};
 use llms_txt::expand::{Context, Expansion, Format, Listing};
 use llms_txt::fetch::Folder;
 
-use super::{BEST_EFFORT, Source, conclude, report_changes, report_entries};
+use super::{BEST_EFFORT, Source, conclude, report_entries};
 use crate::args::{Args, Command, Flag};
 use crate::failure::{Failure, Outcome, say};
 use crate::output;
@@ -93,8 +93,7 @@ fn run(args: &Args) -> Outcome {
     let format: Format = args.get(&FORMAT)?.unwrap_or_default();
     let (max_tokens, depth) = (args.get(&MAX_TOKENS)?, args.get(&DEPTH)?);
     let query: Option<String> = args.get(&QUERY)?;
-    let mut source = Source::open(args, &args.operands[0])?;
-    let is_changed = report_changes(&args.operands[0], &source.client.options);
+    let (mut source, is_changed) = Source::open_saved(args, &args.operands[0])?;
     let nbdev = args
         .value(&NBDEV)
         .and_then(|name| Some((nbdev_folder()?, name)));

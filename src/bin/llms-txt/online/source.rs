@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use llms_txt::discover::{Discovered, Index};
-use llms_txt::fetch::{Download, Downloaded, Folder, Options};
+use llms_txt::fetch::{Download, Downloaded, Folder};
 use llms_txt::{Url, collection};
 
 use super::client::{Client, local_folder, require_index};
@@ -19,7 +19,7 @@ pub struct Source {
     pub client: Client,
 }
 
-/// Reads the text that `source` names, even if it is no index, for a command that follows no link.
+/// Reads the text that `source` names, even if it is not an index, for a command that follows no link.
 pub fn read(args: &Args, source: &OsStr) -> Outcome<Input> {
     if let Some(start) = as_url(source)? {
         return Ok(download(&Client::for_site(args, &start)?, start)?.0);
@@ -69,6 +69,31 @@ fn download(client: &Client, start: Url) -> Outcome<(Input, Option<Url>)> {
 }
 
 impl Source {
+    /// Like [`Source::open`], but a collection gives its original index with the saved documents.
+    /// Lists the files of it that are changed or missing, and tells whether any are.
+    pub fn open_saved(args: &Args, source: &OsStr) -> Outcome<(Source, bool)> {
+        if !is_folder(source) || !collection::is_export(source) {
+            return Ok((Source::open(args, source)?, false));
+        }
+        if args
+            .value(&flags::LOCAL)
+            .or(args.value(&flags::BASE_URL))
+            .is_some()
+        {
+            say(
+                "--local and --base-url have no effect, since a collection has its own pages and URL",
+            );
+        }
+        let mut client = Client::new(args, None)?;
+        let found = collection::import(source, &client.options);
+        let found = found.map_err(|error| Failure::Failed(error.to_string()))?;
+        found.files.iter().for_each(|file| note_read(file));
+        found.mismatches.iter().for_each(say);
+        (client.folder, client.is_offline) = (Some(local_folder(Path::new(source))?), true);
+        let index = found.index;
+        Ok((Source { index, client }, !found.mismatches.is_empty()))
+    }
+
     /// Reads the index that `source` names. Without a title it must at least have entries.
     pub fn open(args: &Args, source: &OsStr) -> Outcome<Source> {
         let start = as_url(source)?;
@@ -146,16 +171,6 @@ fn index_or_full_text(found: Discovered) -> Outcome<Index> {
 
 pub fn is_folder(source: &OsStr) -> bool {
     source != "-" && Path::new(source).is_dir()
-}
-
-/// Lists the files that are changed or missing if `source` is a collection, and tells if any are.
-pub fn report_changes(source: &OsStr, options: &Options) -> bool {
-    if !is_folder(source) {
-        return false;
-    }
-    let mismatches = collection::verify(source, options);
-    mismatches.iter().for_each(say);
-    !mismatches.is_empty()
 }
 
 /// The URL that `source` is, if it starts like one.

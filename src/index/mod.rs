@@ -1,10 +1,16 @@
 //! An index together with where it came from.
 
+mod saved;
+
 use std::sync::Arc;
 
 use crate::fetch::{Error, ErrorKind, Location, Options, Page, Session, location};
 use crate::judge::{self, Asked, Verdict, Wanted};
-use crate::{LlmsTxt, Url, full, parse_lenient};
+use crate::{FileEntry, LlmsTxt, Url, full, parse_lenient};
+
+#[cfg(feature = "collection")]
+pub(crate) use saved::SavedImage;
+pub(crate) use saved::{Saved, SavedDocument, Version};
 
 pub(crate) const INDEX: &str = "llms.txt";
 pub(crate) const FULL: &str = "llms-full.txt";
@@ -33,6 +39,8 @@ pub struct Index {
     /// The outage that kept discovery from a more specific place, if one did.
     pub(crate) passed_over: Option<Error>,
     is_full: bool,
+    /// Set if it is the original index of a collection.
+    saved: Option<Arc<Saved>>,
 }
 
 /// How discovery came upon an index.
@@ -79,13 +87,19 @@ impl Index {
             start: None,
             method: None,
             passed_over: None,
+            saved: None,
         }
     }
 
     /// Places it at `url`. Credentials in `url` and the caller's headers go to that origin.
     /// The credentials and the query count as secrets, so [`url`](Self::url) has neither.
     /// If `url` names an `llms-full.txt`, this implies [`full`](Self::full).
+    ///
+    /// The index of an imported collection stays where it was exported from.
     pub fn at(self, url: &Url) -> Index {
+        if self.saved.is_some() {
+            return self;
+        }
         Index {
             is_full: self.is_full || location::file_name(url) == FULL,
             base: Some(url.clone().without_secrets().into()),
@@ -106,6 +120,9 @@ impl Index {
     /// Places it at the root of a [`Folder`](crate::fetch::Folder), which must then be the fetcher
     /// or stand in front of it. Only this permits relative links to name local files.
     pub fn in_folder(self) -> Index {
+        if self.saved.is_some() {
+            return self;
+        }
         Index {
             base: Some(Location::folder()),
             ..self
@@ -196,6 +213,29 @@ impl Index {
 
     pub(crate) fn into_source(self) -> String {
         Arc::unwrap_or_clone(self.document).into()
+    }
+
+    /// Lets its entries lead to the `saved` documents, and no longer to the site.
+    pub(crate) fn with_saved(self, saved: Arc<Saved>) -> Index {
+        Index {
+            saved: Some(saved),
+            ..self
+        }
+    }
+
+    pub(crate) fn saved(&self) -> Option<&Arc<Saved>> {
+        self.saved.as_ref()
+    }
+
+    /// This is false only in a collection, for an `entry` that its export did not select.
+    pub(crate) fn offers(&self, entry: FileEntry<'_>) -> bool {
+        let Some(saved) = self.saved.as_ref().filter(|it| !it.was_cut_short) else {
+            return true;
+        };
+        match self.resolve(entry.url()) {
+            Ok(place) => saved.entry(&place).is_some(),
+            Err(_) => saved.entries.contains_key(&*location::redact(entry.url())),
+        }
     }
 
     pub(crate) fn is_in_folder(&self) -> bool {
