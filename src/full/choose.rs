@@ -5,6 +5,7 @@ use super::layout::{
     WRITTEN,
 };
 use super::scan::Spot;
+use super::sieve::members;
 use super::{counted, headings, lines, marker};
 
 /// A later layout must fit this much better than an earlier one.
@@ -44,6 +45,7 @@ pub(super) fn choose(text: &str, spots: &[Spot]) -> Option<(usize, Vec<Start>)> 
         fitting.map(|spot| spot.at).collect()
     };
     let h1s = places(ANY_H1);
+    let present = spots.iter().fold(0, |all, spot| all | spot.layouts);
     let fit = |layout| {
         let places = match layout {
             RULED_H2 => ruled_h2s(text, spots, h1s.len()),
@@ -58,15 +60,18 @@ pub(super) fn choose(text: &str, spots: &[Spot]) -> Option<(usize, Vec<Start>)> 
             trust,
         })
     };
-    let by_marker = (0..DESCRIBED_H1).filter_map(fit).reduce(|best, other| {
-        let encloses = best.places.len() > 1 && best.places[0] < other.places[0];
-        let margin = if encloses { INNER_MARGIN } else { MARGIN };
-        if other.spread > best.spread * margin {
-            other
-        } else {
-            best
-        }
-    });
+    let by_marker = members(present)
+        .filter(|&layout| layout < DESCRIBED_H1)
+        .filter_map(fit)
+        .reduce(|best, other| {
+            let encloses = best.places.len() > 1 && best.places[0] < other.places[0];
+            let margin = if encloses { INNER_MARGIN } else { MARGIN };
+            if other.spread > best.spread * margin {
+                other
+            } else {
+                best
+            }
+        });
     let by_headings = (DESCRIBED_H1..ANY_H2).filter_map(fit);
     let Fit { layout, places, .. } =
         by_marker

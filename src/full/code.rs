@@ -4,6 +4,8 @@
 //! only the fences that follow can tell. So a few readings of the file are kept side by side, each
 //! with a cost for the faults that it has to assume, and the cheapest one wins.
 
+use std::ops::Range;
+
 use crate::markdown::line::{Kind, Line};
 use crate::markdown::scan::skip;
 
@@ -28,21 +30,26 @@ pub(super) struct Fence {
 }
 
 impl Fence {
-    /// The fence on the line that starts at `start`.
-    pub(super) fn read(text: &str, start: usize) -> Option<Fence> {
-        let line = Some(Line::read(text, start)).filter(|line| line.kind == Kind::Fence)?;
+    /// The fence that the backticks or tildes at `run` are, on the line that starts at `start`.
+    #[inline]
+    pub(super) fn read(text: &str, start: usize, run: Range<usize>) -> Option<Fence> {
         let bytes = text.as_bytes();
-        let character = bytes[line.content];
-        let end = skip(bytes, line.content, |byte| byte == character);
-        let rest = &bytes[skip(bytes, end, |byte| byte == b' ' || byte == b'\t')..];
+        let rest = &bytes[skip(bytes, run.end, |byte| byte == b' ' || byte == b'\t')..];
         // llms_txt2ctx writes its end tag on a page's last line.
-        let is_last = matches!(rest, [] | [b'\n' | b'\r', ..]) || rest.starts_with(b"</doc>");
-        Some(Fence {
-            character,
-            length: end - line.content,
-            column: line.indent(text) + line.content - line.mark,
-            is_bare: is_last && line.content == line.mark,
-        })
+        let ends_line = matches!(rest, [] | [b'\n' | b'\r', ..]) || rest.starts_with(b"</doc>");
+        let mut fence = Fence {
+            character: bytes[run.start],
+            length: run.len(),
+            column: 0,
+            is_bare: ends_line,
+        };
+        if ends_line && run.start == start {
+            return Some(fence).filter(|_| run.len() >= 3);
+        }
+        let line = Some(Line::read(text, start)).filter(|line| line.kind == Kind::Fence)?;
+        fence.column = line.indent(text) + line.content - line.mark;
+        fence.is_bare &= line.content == line.mark;
+        Some(fence)
     }
 
     /// Whether `self` would close `opener` if it were bare.
@@ -99,7 +106,21 @@ impl Readings {
         }
     }
 
+    #[inline]
     pub(super) fn fence(&mut self, fence: Fence) {
+        // Nearly always there is one reading, in which the fence opens or closes code.
+        if let [
+            only @ Reading {
+                is_nested: false, ..
+            },
+        ] = &mut self.current[..]
+            && only
+                .open
+                .is_none_or(|opener| fence.is_bare && fence.answers(opener))
+        {
+            only.open = only.open.xor(Some(fence));
+            return;
+        }
         self.advance(|reading, add| match reading.open {
             None => add(Some(fence), false, 0),
             Some(opener) if !fence.answers(opener) => add(reading.open, reading.is_nested, 0),
@@ -114,7 +135,7 @@ impl Readings {
     }
 
     pub(super) fn marker(&mut self, weight: Weight) {
-        if !matches!(weight, Weight::None) {
+        if !matches!(weight, Weight::None) && self.current.iter().any(|it| it.open.is_some()) {
             self.advance(|reading, add| {
                 if reading.open.is_none() {
                     return add(None, false, 0);
@@ -132,7 +153,7 @@ impl Readings {
     }
 
     /// Replaces each reading by those that `follow` adds.
-    #[inline]
+    #[cold]
     fn advance(&mut self, follow: impl Fn(Reading, &mut dyn FnMut(Option<Fence>, bool, u64))) {
         let next = &mut self.next;
         next.clear();

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::layout::{Key, key};
 use crate::markdown::entity;
-use crate::markdown::scan::{byte_at, skip, starts_with_ignore_case};
+use crate::markdown::scan::{byte_at, find, line_end, skip, starts_with_ignore_case};
 
 /// Without this limit, every line of prose would be read to its end in search of a colon.
 const MAX_KEY_BYTES: usize = 32;
@@ -14,6 +14,9 @@ const MAX_KEY_BYTES: usize = 32;
 pub(super) fn read_key(text: &str) -> Option<(Option<Key>, usize)> {
     let bytes = text.as_bytes();
     let bytes = &bytes[..bytes.len().min(MAX_KEY_BYTES)];
+    if find(bytes, 0, |byte| byte == b':') == bytes.len() {
+        return None;
+    }
     let start = skip(bytes, 0, |byte| matches!(byte, b'*' | b'-' | b'>' | b' '));
     let (mut letters, mut count) = ([0; MAX_KEY_BYTES], 0);
     for (at, &byte) in bytes.iter().enumerate().skip(start) {
@@ -35,9 +38,10 @@ pub(super) fn read_key(text: &str) -> Option<(Option<Key>, usize)> {
 
 /// A YAML scalar without its quotes, with its lines joined.
 pub(super) fn scalar(raw: &str) -> Cow<'_, str> {
-    let mut raw = raw.trim();
-    if let Some((">" | ">-" | "|" | "|-", block)) = raw.split_once(['\n', '\r']) {
-        raw = block.trim();
+    let mut raw = raw.trim_ascii();
+    let (first, block) = raw.split_at(line_end(raw.as_bytes(), 0));
+    if matches!(first, ">" | ">-" | "|" | "|-") {
+        raw = block.trim_ascii();
     }
     let inside = |quote| raw.strip_prefix(quote)?.strip_suffix(quote);
     let value: Cow<'_, str> = match (inside('"'), inside('\'')) {
@@ -48,7 +52,7 @@ pub(super) fn scalar(raw: &str) -> Cow<'_, str> {
         (_, Some(text)) if text.contains("''") => text.replace("''", "'").into(),
         (double, single) => double.or(single).unwrap_or(raw).into(),
     };
-    if value.contains(['\n', '\r']) {
+    if !block.is_empty() {
         let words: Vec<_> = value.split_whitespace().collect();
         return words.join(" ").into();
     }
@@ -94,6 +98,13 @@ pub(super) fn title_and_url(text: &str) -> Option<(&str, &str)> {
     let link = text.strip_prefix('[').and_then(|it| it.rsplit_once("]("));
     link.or_else(|| text.rsplit_once(" ("))
         .filter(|(_, url)| is_url(url))
+}
+
+/// A quick test that most prose fails: whether the last word of `text` has a `/`, or a `.` inside it.
+pub(super) fn may_end_place(text: &str) -> bool {
+    let word = text.bytes().rev().take_while(|&byte| byte != b' ');
+    word.enumerate()
+        .any(|(at, byte)| byte == b'/' || byte == b'.' && at > 0)
 }
 
 /// Whether `value` is one word that starts with `http://`, `https://` or `/`.

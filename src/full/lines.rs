@@ -69,16 +69,24 @@ pub(super) fn before_rule(text: &str) -> Option<&str> {
 
 /// How many lines end in `text`.
 pub(super) fn count(text: &str) -> usize {
-    let bytes = text.as_bytes();
-    let following = bytes.get(1..).unwrap_or_default();
+    let (mut feeds, mut has_returns) = (0, false);
     // A sum of at most 255 fits a byte, which lets the compiler add many bytes at once.
-    let chunks = bytes.chunks(224).zip(following.chunks(224));
-    let sums = chunks.map(|(bytes, following)| {
-        let pairs = bytes.iter().zip(following);
-        let ends = pairs.map(|(&byte, &next)| (byte == b'\n') | (byte == b'\r') & (next != b'\n'));
-        usize::from(ends.fold(0, |sum: u8, ends| sum.wrapping_add(ends.into())))
-    });
-    sums.sum::<usize>() + usize::from(bytes.last().is_some_and(|&byte| is_line_end(byte)))
+    for chunk in text.as_bytes().chunks(224) {
+        let (sum, any) = chunk.iter().fold((0_u8, false), |(sum, any), &byte| {
+            (
+                sum.wrapping_add(u8::from(byte == b'\n')),
+                any | (byte == b'\r'),
+            )
+        });
+        (feeds, has_returns) = (feeds + usize::from(sum), has_returns | any);
+    }
+    let lone_returns = || {
+        text.split('\r')
+            .skip(1)
+            .filter(|after| !after.starts_with('\n'))
+            .count()
+    };
+    feeds + if has_returns { lone_returns() } else { 0 }
 }
 
 /// The longest start of `text` that has at most `bytes` bytes.

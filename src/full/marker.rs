@@ -29,8 +29,6 @@ pub(super) fn read<'a>(text: &'a str, start: usize, steps: &[Step]) -> Option<Ma
 pub(super) struct Matcher<'a> {
     text: &'a str,
     start: usize,
-    /// The heading at `start`. Many layouts begin with it, so it is read once.
-    heading: Option<(u8, &'a str, usize)>,
     marker: Marker<'a>,
 }
 
@@ -64,23 +62,15 @@ impl<'a> Matcher<'a> {
         Matcher {
             text,
             start,
-            heading: lines::heading(text, start),
             marker: Marker::default(),
         }
     }
 
     #[inline]
     pub(super) fn matches(&mut self, steps: &[Step]) -> bool {
-        let level = self.heading.map(|(level, ..)| level);
-        let can_start = match steps.first() {
-            Some(Step::Heading(wanted, _)) => level == Some(*wanted),
-            _ => level.is_none(),
-        };
-        can_start && {
-            self.marker = Marker::default();
-            self.marker.end = self.start;
-            steps.iter().all(|&step| self.step(step).is_some())
-        }
+        self.marker = Marker::default();
+        self.marker.end = self.start;
+        steps.iter().all(|&step| self.step(step).is_some())
     }
 
     fn rest(&self) -> &'a str {
@@ -104,9 +94,7 @@ impl<'a> Matcher<'a> {
             }
             Step::AfterRule => require(lines::before_rule(&self.text[..self.start]).is_some()),
             Step::Heading(wanted, holds) => {
-                let first = self.heading.filter(|_| self.marker.end == self.start);
-                let (level, content, next) =
-                    first.or_else(|| lines::heading(self.text, self.marker.end))?;
+                let (level, content, next) = lines::heading(self.text, self.marker.end)?;
                 self.marker.end = next;
                 require(level == wanted)?;
                 self.take(content, holds)
@@ -138,12 +126,16 @@ impl<'a> Matcher<'a> {
             Step::Meta => self.meta(),
             Step::Element => self.element(),
             Step::Maybe(steps) => {
-                let before = self.marker.clone();
-                if !steps.iter().all(|&step| self.step(step).is_some()) {
-                    self.marker = before;
-                }
+                self.maybe(steps);
                 Some(())
             }
+        }
+    }
+
+    fn maybe(&mut self, steps: &[Step]) {
+        let before = self.marker.clone();
+        if !steps.iter().all(|&step| self.step(step).is_some()) {
+            self.marker = before;
         }
     }
 
@@ -159,6 +151,7 @@ impl<'a> Matcher<'a> {
                 (self.marker.title, self.marker.url) = (Some(title.into()), Some(url.into()));
             }
             Holds::Place => {
+                require(field::may_end_place(content))?;
                 let (key, value) = read_key(content).unwrap_or((Some(Key::File), 0));
                 let mut given = Given::default();
                 self.field(key?, content[value..].trim().into(), &mut given);
@@ -222,7 +215,8 @@ impl<'a> Matcher<'a> {
         let rule = self.rule().filter(|rule| rule.len() >= length)?;
         let mut given = Given::default();
         // Fern passes front matter through a formatter, which takes it for a rule and a heading.
-        let is_reformatted = rule == "***" && self.step(Step::Blank).is_some();
+        let is_reformatted =
+            rule == "***" && self.rest().starts_with(['\n', '\r']) && self.line().is_some();
         if let Some((2, field, next)) = lines::heading(self.text, self.marker.end) {
             let (key, value) = read_key(field).filter(|_| is_reformatted)?;
             self.field(key?, field::scalar(&field[value..]), &mut given);

@@ -16,6 +16,7 @@ mod page;
 mod passage;
 mod rank;
 mod scan;
+mod sieve;
 mod split;
 mod verdict;
 mod words;

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::code::{Fence, Readings, Weight};
-use super::counted::{self, Counts};
-use super::layout::{ANY_H1, ANY_H2, Evidence, FIELD_OPENINGS, LAYOUTS, WRITTEN};
+use super::counted::Counts;
+use super::layout::{ANY_H1, ANY_H2, Evidence, FIELD_OPENINGS, LAYOUTS};
 use super::lines;
-use super::marker::Matcher;
+use super::sieve::{layouts_at, members};
 use crate::markdown::scan::{byte_at, is_line_end, skip};
 
 /// A place outside code where a page could start.
@@ -14,7 +14,7 @@ use crate::markdown::scan::{byte_at, is_line_end, skip};
 pub(super) struct Spot {
     pub(super) at: usize,
     /// One bit for each of the [`LAYOUTS`] that matches there.
-    layouts: u32,
+    pub(super) layouts: u32,
 }
 
 impl Spot {
@@ -32,31 +32,32 @@ pub(super) struct Scan {
     pub(super) is_plain: bool,
 }
 
-/// Scans `text` from `from`, which is the start of a line.
-pub(super) fn scan(text: &str, from: usize) -> Scan {
+/// Scans `text` from `from`, which is the start of a line. Markers are sought at the starts of lines
+/// and, if it `has_docs`, at each `<doc`.
+pub(super) fn scan(text: &str, from: usize, has_docs: bool) -> Scan {
     let bytes = text.as_bytes();
     let (mut spots, mut counted) = (Vec::new(), Vec::new());
     let (mut readings, mut counts) = (Readings::new(), Counts::default());
     let (mut at, mut is_plain) = (from, true);
     while at < bytes.len() {
-        // A fence may follow indentation and a bullet, and a `<doc>` another tag.
+        // A fence may follow indentation and a bullet.
         let is_prefix = |byte: &&u8| matches!(byte, b' ' | b'\t' | b'*'..=b'9' | b')');
         let start = at - bytes[from..at].iter().rev().take_while(is_prefix).count();
         let starts_line = start == from || is_line_end(bytes[start - 1]);
         let mut next = at + 1;
         if matches!(bytes[at], b'`' | b'~') {
             next = skip(bytes, at, |byte| byte == bytes[at]);
-            if let Some(fence) = starts_line.then(|| Fence::read(text, start)).flatten() {
+            if let Some(fence) = starts_line
+                .then(|| Fence::read(text, start, at..next))
+                .flatten()
+            {
                 readings.fence(fence);
             }
         } else if let Some((lines, end)) = counts.read(text, at) {
             next = end;
             counted.push(lines);
         } else if starts_line || bytes[start - 1] == b'>' {
-            let layouts = match counted::marker(text, at).is_some() {
-                true => 1 << WRITTEN | 1 << ANY_H1,
-                false => layouts_at(text, at),
-            };
+            let layouts = layouts_at(text, at);
             if layouts != 0 {
                 let weight = weight(text, at, layouts);
                 is_plain &= !matches!(weight, Weight::Heavy);
@@ -64,7 +65,12 @@ pub(super) fn scan(text: &str, from: usize) -> Scan {
                 spots.push(Spot { at, layouts });
             }
         }
-        at = lines::find_triple(bytes, next, is_stop);
+        at = match has_docs {
+            false => lines::find_triple(bytes, next, is_stop),
+            true => lines::find_triple(bytes, next, |before, byte, next| {
+                is_stop(before, byte, next) | (byte == b'<') & (next == b'd')
+            }),
+        };
     }
     is_plain &= readings.is_sound() && !counts.were_seen();
     for (spot, is_outside) in spots.iter_mut().rev().zip(readings.finish()) {
@@ -79,23 +85,9 @@ pub(super) fn scan(text: &str, from: usize) -> Scan {
     }
 }
 
-fn layouts_at(text: &str, at: usize) -> u32 {
-    if text[at..].starts_with("###") {
-        return 0;
-    }
-    let mut matcher = Matcher::new(text, at);
-    let bits = LAYOUTS.iter().enumerate();
-    bits.map(|(index, layout)| u32::from(matcher.matches(layout.steps)) << index)
-        .sum()
-}
-
 fn weight(text: &str, at: usize, layouts: u32) -> Weight {
-    let mut marked = layouts & !(1 << ANY_H2);
-    while marked != 0 {
-        if LAYOUTS[marked.trailing_zeros() as usize].evidence != Evidence::Heading {
-            return Weight::Heavy;
-        }
-        marked &= marked - 1;
+    if members(layouts & !(1 << ANY_H2)).any(|it| LAYOUTS[it].evidence != Evidence::Heading) {
+        return Weight::Heavy;
     }
     let stands_apart = || {
         let above = lines::without_line_end(&text[..at]);
@@ -111,15 +103,11 @@ fn weight(text: &str, at: usize, layouts: u32) -> Weight {
 /// Whether a marker or a fence may start with `byte` and `next`, after the byte `before`.
 #[inline(always)]
 fn is_stop(before: u8, byte: u8, next: u8) -> bool {
-    let is_field = FIELD_OPENINGS.iter().fold(false, |found, [first, second]| {
-        found | (byte | 0x20 == *first) & (next | 0x20 == *second)
-    });
+    let is_field =
+        (FIELD_OPENINGS.iter()).fold(false, |found, [first, _]| found | (byte | 0x20 == *first));
     let is_doubled = byte == next;
-    let opens_line = (byte == b'#')
-        | (byte == b'<')
-        | is_doubled & ((byte == b'-') | (byte == b'=') | (byte == b'*'))
-        | is_field;
-    is_line_end(before) & opens_line
+    // Of the doubled characters up to `=`, `-`, `=` and `*` draw rules.
+    let is_rule = is_doubled & (byte.wrapping_sub(b'*') <= b'=' - b'*');
+    is_line_end(before) & ((byte == b'#') | (byte == b'<') | is_rule | is_field)
         | is_doubled & ((byte == b'`') | (byte == b'~'))
-        | (byte == b'<') & (next == b'd')
 }

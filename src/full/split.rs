@@ -15,7 +15,13 @@ use crate::markdown::tag::start_tag_end;
 /// blank one has none.
 pub fn split(text: &str) -> FullText<'_> {
     let from = text.len() - text.trim_start_matches('\u{FEFF}').len();
-    let scan = scan(text, from);
+    // Only llms_txt2ctx and its like put markers within a line, and their files show that early.
+    let start = lines::prefix(text, 4096);
+    let scan = scan(
+        text,
+        from,
+        start.contains("<project ") || start.contains("<doc "),
+    );
     let (layout, starts) = match choose(text, &scan.spots) {
         Some((layout, starts)) => (Some(layout), starts),
         None if text[from..].trim().is_empty() => (None, Vec::new()),

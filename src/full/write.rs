@@ -144,7 +144,7 @@ fn without_title<'a>(text: &'a str, title: &str) -> Cow<'a, str> {
 
 /// Whether `text` cannot be misread, wherever it stands.
 fn is_plain(text: &str) -> bool {
-    scan(text, 0).is_plain && lines::before_rule(text).is_none()
+    scan(text, 0, true).is_plain && lines::before_rule(text).is_none()
 }
 
 fn one_line(text: &str) -> Cow<'_, str> {

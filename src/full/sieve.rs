@@ -1,0 +1,105 @@
+//! Finds the layouts that match at one place. Quick tests rule out most of them, so that an
+//! ordinary heading, rule or tag costs little.
+
+use super::field::{may_end_place, read_key};
+use super::layout::{
+    ANY_H1, ANY_H2, DESCRIBED_H1, FIELD_OPENINGS, LAYOUTS, RULED_H1, RULED_H2, Step, WRITTEN,
+};
+use super::marker::Matcher;
+use super::{counted, lines};
+
+/// One bit for each of the [`LAYOUTS`] whose marker is at `at`.
+#[inline]
+pub(super) fn layouts_at(text: &str, at: usize) -> u32 {
+    let possible = match text.as_bytes()[at..] {
+        [b'#', b'#', b'#', ..] | [b'-', b'-', b'-', b'\n', b'\n', ..] => return 0,
+        [b'#', ..] => return at_heading(text, at),
+        [b'<', b'a'..=b'z' | b'!' | b'|', ..] => const { starting_with(b'<', 0) },
+        [first @ (b'-' | b'=' | b'*'), _, third, ..] if third == first => {
+            const { starting_with(b'-', 0) }
+        }
+        [one, two, ..] if FIELD_OPENINGS.contains(&[one | 0x20, two | 0x20]) => {
+            const { starting_with(b'a', 0) }
+        }
+        _ => return 0,
+    };
+    matching(text, at, possible)
+}
+
+fn at_heading(text: &str, at: usize) -> u32 {
+    let Some((level, title, next)) = lines::heading(text, at) else {
+        return 0;
+    };
+    if level == 1
+        && text[next..].starts_with(['S', '>', '<'])
+        && counted::marker(text, at).is_some()
+    {
+        return 1 << WRITTEN | 1 << ANY_H1;
+    }
+    let below = lines::skip_blank(text, next);
+    let below_summary = || lines::skip_blank(text, lines::line(text, below).1);
+    let may_have_place = may_end_place(title)
+        || may_give_place(&text[below..])
+        || level == 1 && may_give_place(&text[below_summary()..]);
+    let possible = match level {
+        1 if may_have_place => const { starting_with(b'#', 1) },
+        _ if may_have_place => const { starting_with(b'#', 2) },
+        _ if title.is_empty() => return 0,
+        _ => {
+            let is_ruled = u32::from(lines::before_rule(&text[..at]).is_some());
+            if level != 1 {
+                return 1 << ANY_H2 | is_ruled << RULED_H2;
+            }
+            let described = u32::from(text[below..].starts_with('>')) << DESCRIBED_H1;
+            return 1 << ANY_H1 | is_ruled << RULED_H1 | matching(text, at, described);
+        }
+    };
+    matching(text, at, possible)
+}
+
+/// Whether `text` starts with a field or a URL.
+fn may_give_place(text: &str) -> bool {
+    matches!(
+        text.as_bytes(),
+        [b'/' | b'[', ..] | [b'h', b't', ..] | [b'<', b'h', b't', ..]
+    ) || read_key(text).is_some()
+}
+
+fn matching(text: &str, at: usize, possible: u32) -> u32 {
+    let mut matcher = Matcher::new(text, at);
+    let matching = members(possible).filter(|&layout| matcher.matches(LAYOUTS[layout].steps));
+    matching.map(|layout| 1 << layout).sum()
+}
+
+/// The layouts that start with a heading of `level` (for `#`), a tag (`<`), a rule (`-`) or a
+/// field (`a`).
+const fn starting_with(sort: u8, level: u8) -> u32 {
+    let (mut layouts, mut index) = (0, 0);
+    while index < LAYOUTS.len() {
+        let fits = match LAYOUTS[index].steps[0] {
+            Step::Heading(own, _) => sort == b'#' && own == level,
+            Step::Between(open, ..) => {
+                sort == if open.as_bytes()[0] == b'<' {
+                    b'<'
+                } else {
+                    b'-'
+                }
+            }
+            Step::Element => sort == b'<',
+            Step::Rule | Step::FrontMatter(..) => sort == b'-',
+            _ => sort == b'a',
+        };
+        layouts |= (fits as u32) << index;
+        index += 1;
+    }
+    layouts
+}
+
+/// The positions of the bits that are set.
+pub(super) fn members(mut layouts: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let first = (layouts != 0).then(|| layouts.trailing_zeros())?;
+        layouts &= layouts - 1;
+        Some(first as usize)
+    })
+}
