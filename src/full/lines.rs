@@ -72,13 +72,13 @@ pub(super) fn count(text: &str) -> usize {
     let (mut feeds, mut has_returns) = (0, false);
     // A sum of at most 255 fits a byte, which lets the compiler add many bytes at once.
     for chunk in text.as_bytes().chunks(224) {
-        let (sum, any) = chunk.iter().fold((0_u8, false), |(sum, any), &byte| {
+        let (sum, any) = chunk.iter().fold((0_u8, 0_u8), |(sum, any), &byte| {
             (
                 sum.wrapping_add(u8::from(byte == b'\n')),
-                any | (byte == b'\r'),
+                any | u8::from(byte == b'\r'),
             )
         });
-        (feeds, has_returns) = (feeds + usize::from(sum), has_returns | any);
+        (feeds, has_returns) = (feeds + usize::from(sum), has_returns | (any != 0));
     }
     let lone_returns = || {
         text.split('\r')
@@ -107,7 +107,8 @@ pub(super) fn find_triple(
     wanted: impl Fn(u8, u8, u8) -> bool,
 ) -> usize {
     const CHUNK: usize = 16;
-    while let Some(window) = bytes[at - 1..].first_chunk::<{ CHUNK + 2 }>() {
+    let mut rest = &bytes[at - 1..];
+    while let Some(window) = rest.first_chunk::<{ CHUNK + 2 }>() {
         let hits: [u8; CHUNK] = std::array::from_fn(|index| {
             u8::from(wanted(window[index], window[index + 1], window[index + 2])).wrapping_neg()
         });
@@ -115,7 +116,7 @@ pub(super) fn find_triple(
         if hits != 0 {
             return at + hits.trailing_zeros() as usize / 8;
         }
-        at += CHUNK;
+        (at, rest) = (at + CHUNK, &rest[CHUNK..]);
     }
     let hits = |&at: &usize| wanted(bytes[at - 1], bytes[at], byte_at(bytes, at + 1));
     (at..bytes.len()).find(hits).unwrap_or(bytes.len())

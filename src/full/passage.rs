@@ -176,7 +176,8 @@ impl<'a> Cutter<'a, '_> {
     /// Cuts a long block after a line, or else after a word or a character.
     fn cut_long(&mut self, block: &Block, code: Option<Opener<'a>>) {
         let mut from = block.start;
-        while block.end - from > WHOLE_BYTES {
+        // A comment can only be cleaned away whole.
+        while block.end - from > WHOLE_BYTES && block.kind != Kind::Comment {
             let most = lines::prefix(&self.text[from..], MOST_BYTES);
             let after = |end: char| {
                 most.rfind(end)

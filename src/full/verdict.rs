@@ -8,6 +8,7 @@ use crate::markdown::line::{Kind, Line};
 const PAGE_BYTES: usize = 600;
 /// So many pages that are alike are no accident.
 const MANY: usize = 8;
+const START_BYTES: usize = 256 << 10;
 /// A page is judged by this much of its start.
 const SAMPLE_BYTES: usize = 4096;
 
@@ -24,7 +25,9 @@ const SAMPLE_BYTES: usize = 4096;
 /// assert!(!is_full_text("# Kites\n\n- [Knots](/knots.md)\n\n# More\n\n- [Sails](/sails.md)\n"));
 /// ```
 pub fn is_full_text(text: &str) -> bool {
-    split(text).holds_whole_pages()
+    // The start of a large file usually settles it.
+    let start = lines::prefix(text, START_BYTES);
+    split(start).holds_whole_pages() || start.len() < text.len() && split(text).holds_whole_pages()
 }
 
 impl FullText<'_> {
@@ -87,7 +90,10 @@ struct Shares {
 impl Shares {
     fn of(text: &str) -> Shares {
         let mut shares = Shares::default();
-        for line in lines::prefix(text, SAMPLE_BYTES).split(['\n', '\r']) {
+        let (text, mut at) = (lines::prefix(text, SAMPLE_BYTES), 0);
+        while at < text.len() {
+            let line;
+            (line, at) = lines::line(text, at);
             let read = Line::read(line, 0);
             let content = &line[read.content..];
             let has_link = || content.contains("](") || content.contains("://");

@@ -45,23 +45,39 @@ pub struct Unreadable {
     pub message: String,
 }
 
-pub struct Input {
+impl From<Unreadable> for Failure {
+    fn from(error: Unreadable) -> Failure {
+        Failure::about(error.name, error.message)
+    }
+}
+
+pub struct Input<T = LlmsTxt> {
     /// The name that messages use for it.
     pub name: String,
     /// The file, unless it came from standard input.
     pub path: Option<PathBuf>,
     /// It was parsed leniently, so it may lack a title.
-    pub doc: LlmsTxt,
+    pub doc: T,
 }
 
 impl Input {
     /// Reads the file `source`, the `llms.txt` in the folder `source`, or standard input for `-`.
     pub fn read(source: &OsStr) -> Outcome<Input> {
-        Input::try_read(source).map_err(|error| Failure::about(error.name, error.message))
+        Ok(Input::try_read(source)?)
     }
 
     /// Like [`Input::read`], for a caller that reports the failure in its own form.
     pub fn try_read(source: &OsStr) -> Result<Input, Unreadable> {
+        Input::read_as(source, llms_txt::parse_lenient)
+    }
+}
+
+impl<T> Input<T> {
+    /// Like [`Input::try_read`], with `parse` in the place of the parser.
+    pub fn read_as(
+        source: &OsStr,
+        parse: fn(String) -> Result<T, ParseError>,
+    ) -> Result<Self, Unreadable> {
         let is_folder = source != "-" && Path::new(source).is_dir();
         let path = (source != "-").then(|| match is_folder {
             true => Path::new(source).join("llms.txt"),
@@ -99,10 +115,12 @@ impl Input {
                 ..fail(&message)
             }
         })?;
-        let doc = llms_txt::parse_lenient(text).map_err(|error| fail(&error))?;
+        let doc = parse(text).map_err(|error| fail(&error))?;
         Ok(Input { name, path, doc })
     }
+}
 
+impl Input {
     /// Fails if the file's name says that it is not an index. Its content may not show that: an
     /// llms-full.txt may hold one page, and YAML with a comment and a URL reads as an index.
     pub fn require_name_of_index(&self) -> Outcome {

@@ -8,6 +8,7 @@ use llms_txt::write::JsonString;
 
 use crate::args::{Args, Command};
 use crate::failure::{Failure, Outcome};
+use crate::input::Input;
 use crate::{online, output};
 
 pub const COMMAND: Command = Command {
@@ -21,10 +22,17 @@ pub const COMMAND: Command = Command {
 };
 
 fn run(args: &Args) -> Outcome {
-    let input = online::read(args, &in_folder(&args.operands[0])?)?;
-    let full = llms_txt::full::split(input.doc.source());
+    let source = &args.operands[0];
+    let (name, text) = if online::as_url(source)?.is_some() {
+        let input = online::read(args, source)?;
+        (input.name, input.doc.into())
+    } else {
+        let input = Input::read_as(&in_folder(source)?, Ok)?;
+        (input.name, input.doc)
+    };
+    let full = llms_txt::full::split(&text);
     if full.pages().len() == 0 {
-        return Err(Failure::about(&input.name, "the file is empty"));
+        return Err(Failure::about(name, "the file is empty"));
     }
     output::emit(args, |out| {
         for (index, page) in full.pages().enumerate() {
