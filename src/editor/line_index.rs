@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::markdown::scan::{line_end, next_line};
 
-/// Columns are counted from the nearest multiple of this, so a long line costs no more than a short.
+/// In a long line, columns are counted from the nearest multiple of this many bytes.
 const STRIDE: usize = 256;
 
 /// The unit that columns are counted in.
@@ -78,10 +78,11 @@ impl<'a> LineIndex<'a> {
         let line = self.line_starts.partition_point(|&start| start <= offset) - 1;
         let span = self.line_span(line);
         let offset = self.character_start(offset.min(span.end));
-        Position {
-            line,
-            column: self.units_before(offset) - self.units_before(span.start),
-        }
+        let column = match &self.text.as_bytes()[span.start..offset] {
+            short if short.len() <= STRIDE => self.encoding.count(short),
+            _ => self.units_before(offset) - self.units_before(span.start),
+        };
+        Position { line, column }
     }
 
     /// The positions of both ends of `span`.

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::escape::{self, Place};
 use crate::markdown::block::{Block, Blocks};
 use crate::markdown::line::Kind;
-use crate::markdown::scan::{find, starts_with_ignore_case, with_line_feeds};
+use crate::markdown::scan::{starts_with_ignore_case, with_line_feeds};
 use crate::markdown::space::is_space;
 use crate::{LlmsTxt, MAX_INPUT_BYTES, ParseError, parse};
 
@@ -232,7 +232,12 @@ impl Builder {
 /// `text` trimmed, with one space for each run of white space.
 pub(crate) fn one_line(text: &str) -> String {
     let text = text.trim_matches(is_space);
-    if find(text.as_bytes(), 0, |byte| byte < b' ') == text.len() && !text.contains("  ") {
+    // A loop without a branch becomes vector instructions.
+    let pairs = text
+        .as_bytes()
+        .iter()
+        .zip(text.as_bytes().get(1..).unwrap_or_default());
+    if !pairs.fold(false, |any, (&a, &b)| any | (b < b' ') | (a | b == b' ')) {
         return text.to_owned();
     }
     text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")

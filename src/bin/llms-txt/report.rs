@@ -67,8 +67,13 @@ struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    fn new(input: &'a Input) -> File<'a> {
+    /// Indexes the lines up to the one that holds the byte `last`.
+    fn new(input: &'a Input, last: usize) -> File<'a> {
         let source = input.doc.source();
+        let end = source[last..]
+            .find(['\n', '\r'])
+            .map_or(source.len(), |length| last + length);
+        let source = &source[..end];
         let text = source.strip_prefix('\u{FEFF}').unwrap_or(source);
         File {
             name: &input.name,
@@ -91,26 +96,25 @@ struct Row<'a> {
     message: &'a str,
 }
 
-pub fn write(
+pub fn write<'a>(
     out: &mut dyn Write,
-    reports: &[Report],
+    reports: &'a [Report],
     format: Format,
     style: Style,
 ) -> io::Result<()> {
-    let mut before = "[";
+    let mut json = JsonRows::default();
     let mut row =
-        |out: &mut dyn Write, name: &str, row: Row<'_>, end: &dyn Fn() -> Position| match format {
-            Format::Json => json(out, std::mem::replace(&mut before, ","), name, row),
+        |out: &mut dyn Write, name: &'a str, row: Row<'a>, end: &dyn Fn() -> Position| match format
+        {
+            Format::Json => json.write(out, name, row),
             _ => github(out, name, row, end()),
         };
     for report in reports {
         match report {
             Report::Linted(_, all) if all.is_empty() => {}
-            Report::Linted(input, all) if format == Format::Text => {
-                text(out, &File::new(input), all, style)?
-            }
+            Report::Linted(input, all) if format == Format::Text => text(out, input, all, style)?,
             Report::Linted(input, all) => {
-                let file = File::new(input);
+                let file = File::new(input, input.doc.source().len());
                 for found in all {
                     let (code, severity, message) =
                         (found.code(), found.severity(), found.message());
@@ -147,7 +151,7 @@ pub fn write(
         }
     }
     match format {
-        Format::Json => writeln!(out, "{}]", if before == "[" { "[" } else { "\n" }),
+        Format::Json => writeln!(out, "{}]", if json.last.is_none() { "[" } else { "\n" }),
         _ => Ok(()),
     }
 }
@@ -175,20 +179,35 @@ pub fn totals(reports: &[Report], suggests_fix: bool) -> Option<String> {
     ))
 }
 
-fn json(out: &mut dyn Write, before: &str, name: &str, row: Row<'_>) -> io::Result<()> {
-    let Row {
-        code,
-        severity,
-        start,
-        message,
-    } = row;
-    let (line, column) = (start.line + 1, start.column + 1);
-    let [name, message] = [name, message].map(JsonString::from);
-    write!(
-        out,
-        "{before}\n  {{\"file\": {name}, \"code\": \"{code}\", \"severity\": \"{severity}\", \
-         \"line\": {line}, \"column\": {column}, \"message\": {message}}}"
-    )
+/// Writes the items of the JSON array. Most differ from the one before only in their place, so the
+/// text on either side of that is kept.
+#[derive(Default)]
+struct JsonRows<'a> {
+    last: Option<(&'a str, Code, &'a str)>,
+    head: String,
+    tail: String,
+}
+
+impl<'a> JsonRows<'a> {
+    fn write(&mut self, out: &mut dyn Write, name: &'a str, row: Row<'a>) -> io::Result<()> {
+        let Row {
+            code,
+            severity,
+            start,
+            message,
+        } = row;
+        out.write_all(if self.last.is_none() { b"[" } else { b"," })?;
+        if self.last.replace((name, code, message)) != self.last {
+            let [name, message] = [name, message].map(JsonString::from);
+            self.head = format!(
+                "\n  {{\"file\": {name}, \"code\": \"{code}\", \"severity\": \"{severity}\", \"line\": "
+            );
+            self.tail = format!(", \"message\": {message}}}");
+        }
+        out.write_all(self.head.as_bytes())?;
+        write!(out, "{}, \"column\": {}", start.line + 1, start.column + 1)?;
+        out.write_all(self.tail.as_bytes())
+    }
 }
 
 /// Writes a workflow command. GitHub takes columns only for a finding within one line.
@@ -218,16 +237,18 @@ fn github(out: &mut dyn Write, name: &str, row: Row<'_>, end: Position) -> io::R
     )
 }
 
-fn text(out: &mut dyn Write, file: &File<'_>, all: &[Diagnostic], style: Style) -> io::Result<()> {
-    let name = printable(file.name);
+fn text(out: &mut dyn Write, input: &Input, all: &[Diagnostic], style: Style) -> io::Result<()> {
+    let name = printable(&input.name);
     let mut counts = BTreeMap::<Code, usize>::new();
-    for found in all {
+    let is_shown = |found: &&Diagnostic| {
         let count = counts.entry(found.code()).or_default();
-        // The finding that stands for those past the linter's limit is always shown.
         *count += usize::from(found.count() == 1);
-        if *count > MOST_ALIKE && !style.shows_all && found.count() == 1 {
-            continue;
-        }
+        // The finding that stands for those past the linter's limit is always shown.
+        *count <= MOST_ALIKE || style.shows_all || found.count() > 1
+    };
+    let shown: Vec<_> = all.iter().filter(is_shown).collect();
+    let file = &File::new(input, shown.last().map_or(0, |found| found.span().start));
+    for found in shown {
         let (colour, reset) = match (style.has_colour, found.severity()) {
             (false, _) => ("", ""),
             (true, Severity::Error) => ("\x1B[1;31m", "\x1B[0m"),
