@@ -70,9 +70,12 @@ pub(super) fn with_naming_headings(
         }
         let own = heading(entry);
         let is_first = above.is_none_or(|above| heading(above) != own);
-        let has_twin = (entries.clone().next())
-            .is_some_and(|below| below.name() == entry.name() && heading(below) == own);
-        Some((entry, own.filter(|_| is_first && !has_twin)))
+        // A section is often about more than one page, so it names only its sole entry.
+        let is_rival =
+            |below: FileEntry<'_>| below.name() == entry.name() || entry.heading().is_none();
+        let has_rival =
+            (entries.clone().next()).is_some_and(|below| is_rival(below) && heading(below) == own);
+        Some((entry, own.filter(|_| is_first && !has_rival)))
     })
 }
 

@@ -43,12 +43,8 @@ pub(super) fn check_syntax(doc: &LlmsTxt, entry: FileEntry<'_>, found: &mut Find
                     Fix::new("Put `<` and `>` around the URL", url, mended)
                 }
                 Flaw::SpaceBeforeUrl => {
-                    let bracket = find(text.as_bytes(), name.end, |byte| byte == b']');
-                    Fix::new(
-                        "Remove the space",
-                        bracket + 1..find(text.as_bytes(), bracket, |byte| byte == b'('),
-                        "",
-                    )
+                    let parenthesis = find(text.as_bytes(), name.end, |byte| byte == b'(');
+                    Fix::new("Remove the space", name.end..parenthesis, "]")
                 }
                 Flaw::StrayBracket => {
                     escape::link(&mut mended, entry.name(), entry.url());
