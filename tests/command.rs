@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::process::Stdio;
 
-#[path = "support/json.rs"]
+#[path = "../src/collection/json.rs"]
 mod json;
 #[path = "support/run.rs"]
 mod run;
@@ -35,7 +35,10 @@ fn parse_reads_a_file_a_folder_or_standard_input() {
         piped,
     ] {
         assert_eq!((ran.code, &*ran.err), (0, ""));
-        assert_eq!(Json::parse(&ran.out)["title"].text(), Some("Kites"));
+        assert_eq!(
+            Json::parse(&ran.out).unwrap()["title"].text(),
+            Some("Kites")
+        );
         assert!(ran.out.contains(r#""notes": "\"\\\u0001\u009b\t.""#));
     }
     assert_eq!(run_in(&root, "parse . -o out.json").out, "");
@@ -128,7 +131,7 @@ fn lint_prints_each_format() {
         let ran = run_in(&root, &format!("lint a,b.txt --format {format}"));
         ran.out + &ran.err
     });
-    assert_eq!(Json::parse(&shown[1]).into_iter().count(), 4);
+    assert_eq!(Json::parse(&shown[1]).unwrap().into_iter().count(), 4);
     insta::assert_snapshot!(shown.join("\n"));
 }
 

@@ -4,7 +4,7 @@
 
 use std::fs;
 
-#[path = "support/json.rs"]
+#[path = "../src/collection/json.rs"]
 mod json;
 #[path = "support/run.rs"]
 mod run;
@@ -47,7 +47,7 @@ fn a_file_that_cannot_be_read_is_a_finding() {
     let root = scratch("unreadable", &[("folder/other", "")]);
     fs::write(root.join("latin"), b"# T\n> caf\xE9").unwrap();
     let ran = run_in(&root, "lint latin missing folder --format json");
-    let found = Json::parse(&ran.out);
+    let found = Json::parse(&ran.out).unwrap();
     let found: Vec<_> = found
         .into_iter()
         .map(|it| {

@@ -2,7 +2,7 @@
 
 #[path = "support/data.rs"]
 mod data;
-#[path = "support/json.rs"]
+#[path = "../src/collection/json.rs"]
 mod json;
 
 use json::Json;
@@ -169,7 +169,7 @@ fn web_platform_tests() {
     let cases = std::fs::read_to_string(data::data("vectors/url.jsonl")).unwrap();
     let mut need_tables = 0;
     for line in cases.lines() {
-        let case = Json::parse(line);
+        let case = Json::parse(line).unwrap();
         let input = case["input"].text().unwrap();
         let url = match case["base"].text() {
             Some(base) => Url::parse(base).unwrap().join(input),

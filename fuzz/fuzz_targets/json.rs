@@ -19,7 +19,9 @@ fn agree(ours: &Json, theirs: &Value) -> bool {
     match (ours, theirs) {
         (Json::Null, Value::Null) => true,
         (Json::Text(ours), Value::String(theirs)) => ours == theirs,
-        (Json::Word(ours), Value::Bool(_) | Value::Number(_)) => ours.parse::<Value>().is_ok_and(|it| it == *theirs),
+        (Json::Word(ours), Value::Bool(_) | Value::Number(_)) => {
+            ours.parse::<Value>().is_ok_and(|it| it == *theirs)
+        }
         (Json::Array(ours), Value::Array(theirs)) => {
             ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| agree(a, b))
         }

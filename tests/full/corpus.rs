@@ -14,7 +14,7 @@ use crate::site::Site;
 
 /// Each file's labels and text.
 fn files() -> Vec<(Json, String)> {
-    let cases = Json::parse(&fs::read_to_string(data("cases/full.json")).unwrap());
+    let cases = Json::parse(&fs::read_to_string(data("cases/full.json")).unwrap()).unwrap();
     let read = |case: &Json| fs::read_to_string(data("corpus").join(case["file"].text().unwrap()));
     cases
         .into_iter()

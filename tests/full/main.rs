@@ -4,7 +4,7 @@
 
 #[path = "../support/data.rs"]
 mod data;
-#[path = "../support/json.rs"]
+#[path = "../../src/collection/json.rs"]
 mod json;
 #[path = "../support/run.rs"]
 mod run;

@@ -17,7 +17,7 @@ fn examples(sections: &[&str]) -> Vec<(usize, String, String)> {
             .to_owned()
     };
     let all = std::fs::read_to_string(path).unwrap();
-    let all = (1..).zip(all.lines().map(Json::parse));
+    let all = (1..).zip(all.lines().map(|line| Json::parse(line).unwrap()));
     let chosen = all.filter(|(_, example)| sections.contains(&&*text(example, "section")));
     chosen
         .map(|(line, example)| (line, text(&example, "markdown"), text(&example, "html")))

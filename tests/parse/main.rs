@@ -10,7 +10,7 @@ use llms_txt::{
 
 mod blocks;
 mod commonmark;
-#[path = "../support/json.rs"]
+#[path = "../../src/collection/json.rs"]
 mod json;
 mod traits;
 
@@ -22,9 +22,9 @@ const LOOSE: &str = "\u{FEFF}Made by [a plugin](/plugin).\r\n# Salt &amp; Pepper
 
 #[test]
 fn each_case_has_its_reading_and_its_findings() {
-    for case in &Json::parse(include_str!("cases.json")) {
+    for case in &Json::parse(include_str!("cases.json")).unwrap() {
         let doc = parse_lenient(case["input"].text().unwrap()).unwrap();
-        let read = Json::parse(&write::json(&doc).to_string());
+        let read = Json::parse(&write::json(&doc).to_string()).unwrap();
         for key in ["title", "summary", "sections"] {
             assert_eq!(read[key], case[key], "{:?}", case["case"]);
         }
