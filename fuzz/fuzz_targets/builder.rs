@@ -3,6 +3,7 @@
 #![no_main]
 
 use llms_txt_fuzz::{commonmark_links, laws};
+use pulldown_cmark::{Event, Parser};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut given = text.split('§');
@@ -18,5 +19,18 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             let link = (entry.link_span().start, entry.url().to_owned());
             assert!(links.contains(&link), "{:?}", doc.source());
         }
+        // A renderer shows the name as it was given, but for its code spans.
+        let entry = doc.entries().next().expect("an entry");
+        let shown: String = Parser::new(&doc.source()[entry.link_span()])
+            .filter_map(|event| match event {
+                Event::Text(text) => Some(text.into_string()),
+                _ => None,
+            })
+            .collect();
+        assert!(
+            shown == entry.name() || entry.name().contains('`'),
+            "{:?}",
+            doc.source()
+        );
     }
 });

@@ -69,12 +69,14 @@ pub(super) fn with_naming_headings(
             return Some((entry, None));
         }
         let own = heading(entry);
-        let is_first = above.is_none_or(|above| heading(above) != own);
+        let shares_it =
+            |other| heading(other).map(|it| it.1) == own.as_ref().map(|it| it.1.clone());
+        let is_first = !above.is_some_and(shares_it);
         // A section is often about more than one page, so it names only its sole entry.
         let is_rival =
             |below: FileEntry<'_>| below.name() == entry.name() || entry.heading().is_none();
         let has_rival =
-            (entries.clone().next()).is_some_and(|below| is_rival(below) && heading(below) == own);
+            (entries.clone().next()).is_some_and(|below| is_rival(below) && shares_it(below));
         Some((entry, own.filter(|_| is_first && !has_rival)))
     })
 }
