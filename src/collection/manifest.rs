@@ -174,6 +174,7 @@ impl DocumentRecord {
             fetched_path: optional(&json["fetched_path"]),
             representation: string(&json["representation"]),
             page: matches!(json["page"], Json::Object(_)).then(|| PageOrigin {
+                unread: None,
                 url: optional(&json["page"]["url"]),
             }),
             index_url: url(&json["index_url"]),

@@ -10,7 +10,7 @@ use crate::markdown::line::Kind;
 use crate::markdown::scan::{self, find, starts_with_ignore_case};
 use crate::markdown::space::trim;
 
-const DATA_IMAGE: &str = "data:image/";
+pub(super) const DATA_IMAGE: &str = "data:image/";
 
 /// `text` without a BOM, and with LF for CRLF and CR.
 pub(super) fn normalize(mut text: String) -> String {

@@ -90,6 +90,14 @@ impl Expansion {
         self
     }
 
+    /// Turns on [`pages`](Self::pages) for a context that is only to be [queried](Context::query).
+    /// If the index is full text, its pages are then not copied: a document's text may be empty,
+    /// and the query reads it from the index.
+    pub fn for_query(mut self) -> Expansion {
+        self.selection.paging.is_for_query = true;
+        self.pages(true)
+    }
+
     /// Follows entries that are themselves indexes through this many levels. At the default of 0, such
     /// an entry is a document like any other.
     pub fn depth(mut self, levels: usize) -> Expansion {

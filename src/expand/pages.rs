@@ -1,5 +1,7 @@
 //! Makes documents of full text: one for the whole, or one for each page.
 
+use std::ops::Range;
+
 use super::loader::Loader;
 use super::plan::own_text;
 use super::{Context, ContextSection, Document, Listing, Representation, clean};
@@ -44,12 +46,15 @@ pub(super) fn of_index(index: &Index, name: Option<&str>, text: String) -> Docum
 pub(crate) struct PageOrigin {
     /// Its URL, resolved if the full text is on the web, and else as written.
     pub(crate) url: Option<String>,
+    /// Where its text is in the index, if the document does not hold it.
+    pub(crate) unread: Option<Range<usize>>,
 }
 
 /// How an expansion treats full text.
 #[derive(Default)]
 pub(super) struct Paging {
     pub(super) globs: Globs,
+    pub(super) is_for_query: bool,
 }
 
 impl Paging {
@@ -71,7 +76,10 @@ impl Paging {
                 loader,
             );
             let file = of_index(&index, None, String::new());
-            let documents = pages(&full, &file, loader, |names| self.globs.allow(names));
+            // Only the chosen passages will be cleaned, and an embedded image may span many.
+            let is_lazy = self.is_for_query && !loader.absolute_links;
+            let reads = |text: &str| !is_lazy || text.contains(clean::DATA_IMAGE);
+            let documents = pages(&full, &file, loader, |names| self.globs.allow(names), reads);
             context.has_some_pages = documents.len() < full.pages().len();
             documents
         } else {
@@ -105,7 +113,13 @@ impl Paging {
                 let header = finish(full.header(), entry.source.as_ref(), loader);
                 section.documents.push(entry.with_text(header));
             }
-            let wanted = pages(&full, &entry, loader, |names| !self.globs.excludes(names));
+            let wanted = pages(
+                &full,
+                &entry,
+                loader,
+                |names| !self.globs.excludes(names),
+                |_| true,
+            );
             has_some_pages |= wanted.len() < full.pages().len();
             section.documents.extend(wanted);
             whole.extend(loader.is_for_export.then_some(entry));
@@ -115,11 +129,13 @@ impl Paging {
 }
 
 /// The pages of `full` whose title and URLs are `wanted`. `file` is the document that holds them.
+/// A page gets its text only if that is one that it `reads`.
 fn pages(
     full: &FullText<'_>,
     file: &Document,
     loader: &Loader,
     wanted: impl Fn(&[&str]) -> bool,
+    reads: impl Fn(&str) -> bool,
 ) -> Vec<Document> {
     let document = |page: Page<'_>| {
         let written = page.url().map(location::redact);
@@ -135,6 +151,7 @@ fn pages(
         wanted(&names).then_some(())?;
         let origin = PageOrigin {
             url: url.map(str::to_owned),
+            unread: (!reads(page.text())).then(|| full.span(page.text())),
         };
         let name = page.title().unwrap_or_default().to_owned();
         let saved = loader.saved_pages();
@@ -151,7 +168,10 @@ fn pages(
                 index_url: file.listing.index_url.clone(),
                 ..file.listing
             },
-            text: finish(&page.markdown(), source.as_ref(), loader),
+            text: match origin.unread {
+                Some(_) => String::new(),
+                None => finish(&page.markdown(), source.as_ref(), loader),
+            },
             representation: file.representation,
             source,
             code_extension: None,

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
+use std::ops::Range;
 
 use super::budget::{BYTES_PER_TOKEN, length, settle};
 use super::format::Alone;
-use super::{BudgetTooSmall, Context, ContextSection, Document, Format, pages};
+use super::{BudgetTooSmall, Context, ContextSection, Document, Format, clean, pages};
 use crate::full::excerpt::{self, excerpt};
 use crate::full::{Passage, passages, rank};
 
@@ -63,7 +64,10 @@ impl Context {
             sources.extend(section.documents.iter().map(|it| (Some(at), it)));
         }
         sources.sort_by_key(|&(section, _)| section);
-        let passages = passages(sources.iter().map(|(_, it)| (&*it.listing.name, &*it.text)));
+        let passages = passages(sources.iter().map(|(_, it)| {
+            let unread = unread(it).map(|span| &self.index.document().source()[span]);
+            (&*it.listing.name, unread.unwrap_or(&it.text))
+        }));
         let scores = score(&passages);
         let mut order: Vec<_> = (0..passages.len().min(scores.len()))
             .filter(|&index| scores[index] > 0.0)
@@ -125,9 +129,21 @@ impl Context {
     }
 }
 
+fn unread(document: &Document) -> Option<Range<usize>> {
+    document.page.as_ref()?.unread.clone()
+}
+
 /// `document` with only some of its `text`. Its notes describe the whole, so they are left out.
 fn part_of(document: &Document, text: String) -> Document {
     let mut part = document.with_text(text);
+    if part
+        .page
+        .as_mut()
+        .and_then(|page| page.unread.take())
+        .is_some()
+    {
+        part.text = clean::page(clean::normalize(part.text));
+    }
     part.listing.notes = None;
     part
 }

@@ -80,6 +80,12 @@ impl<'a> FullText<'a> {
         }
     }
 
+    /// Where `part`, which is a slice of the file, lies in it.
+    pub(crate) fn span(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + part.len()
+    }
+
     /// The pages, in the order of the file.
     pub fn pages(&self) -> impl ExactSizeIterator<Item = Page<'a>> {
         let (mut line, mut counted_to) = (1, 0);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::fetch::{Error, ErrorKind, Location, Options, Page, Session, location};
 use crate::judge::{self, Asked, Verdict, Wanted};
-use crate::{FileEntry, LlmsTxt, Url, full, parse_lenient};
+use crate::{FileEntry, LlmsTxt, MAX_INPUT_BYTES, ParseError, Url, full, parse_lenient};
 
 #[cfg(feature = "collection")]
 pub(crate) use saved::SavedImage;
@@ -89,6 +89,18 @@ impl Index {
             passed_over: None,
             saved: None,
         }
+    }
+
+    /// Like [`new`](Self::new) on the parsed `text`, but faster for [full text](full::is_full_text)
+    /// that is to be used as [pages](crate::expand::Expansion::pages). That is not parsed, so its
+    /// [`document`](Self::document) has the source and no title, sections or entries.
+    pub fn for_pages(text: String) -> Result<Index, ParseError> {
+        if text.len() > MAX_INPUT_BYTES || !full::is_full_text(&text) {
+            return parse_lenient(text).map(Index::new);
+        }
+        let mut index = Index::new(parse_lenient("")?).full();
+        Arc::make_mut(&mut index.document).source = text;
+        Ok(index)
     }
 
     /// Places it at `url`. Credentials in `url` and the caller's headers go to that origin.

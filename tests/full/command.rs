@@ -26,6 +26,17 @@ fn split_prints_json() {
 }
 
 #[test]
+fn an_answer_from_full_text_is_clean_under_any_name() {
+    let page = "import A from 'a'\n\n<!-- draft -->\nTie a hitch.";
+    let full = format!("# Knots\nSource: /knots\n\n{page}\n\n# Sails\nSource: /sails\n\nSew.\n");
+    let folder = scratch("full-query", &[("docs.txt", &full.replace('\n', "\r\n"))]);
+    assert_eq!(
+        run_in(&folder, "ctx docs.txt --query hitch").out,
+        "<project><section><doc title=\"Knots\" url=\"/knots\">Tie a hitch.</doc></section></project>\n"
+    );
+}
+
+#[test]
 fn ctx_works_on_pages_when_asked_to_choose_or_measure() {
     let folder = folder("full-ctx");
     for (flags, documents) in [
@@ -47,6 +58,7 @@ fn ctx_works_on_pages_when_asked_to_choose_or_measure() {
     for (flags, message) in [
         ("--query submarine", "nothing matches"),
         ("--include sail", "no page matches"),
+        ("--section Knots", "has no sections"),
     ] {
         let ran = run_in(&folder, &format!("ctx llms-full.txt {flags}"));
         assert!(

@@ -72,7 +72,8 @@ fn published_files_are_split_into_their_pages() {
 fn most_questions_get_their_answer() {
     let mut answered = [(4000, 0), (1000, 0)];
     for (case, text) in files() {
-        let context = pages_of(&text);
+        let index = Index::for_pages(text).unwrap();
+        let context = Site::default().run(Expansion::new(&index, &Options::new()).for_query());
         for pair in &case["questions"] {
             let pair: Vec<_> = pair.into_iter().filter_map(Json::text).collect();
             for (max_tokens, count) in &mut answered {

@@ -54,7 +54,7 @@ pub const IMPORT: Command = Command {
 fn export(args: &Args) -> Outcome {
     let on_collision: OnCollision = args.get(&ON_COLLISION)?.unwrap_or_default();
     let (max_images, parent) = (args.get(&MAX_IMAGES)?, &args.operands[1]);
-    let (mut source, is_changed) = Source::open_saved(args, &args.operands[0])?;
+    let (mut source, is_changed) = Source::open_saved(args, &args.operands[0], false)?;
     if is_changed {
         // A copy would get fresh checksums, and so pass for intact.
         return Err(failed(

@@ -93,7 +93,8 @@ fn run(args: &Args) -> Outcome {
     let format: Format = args.get(&FORMAT)?.unwrap_or_default();
     let (max_tokens, depth) = (args.get(&MAX_TOKENS)?, args.get(&DEPTH)?);
     let query: Option<String> = args.get(&QUERY)?;
-    let (mut source, is_changed) = Source::open_saved(args, &args.operands[0])?;
+    let has_pages = max_tokens.is_some() || query.is_some() || args.is_on(&SIZES);
+    let (mut source, is_changed) = Source::open_saved(args, &args.operands[0], has_pages)?;
     let nbdev = args
         .value(&NBDEV)
         .and_then(|name| Some((nbdev_folder()?, name)));
@@ -107,7 +108,9 @@ fn run(args: &Args) -> Outcome {
         source = source.with_folder(folder);
     }
     let mut expansion = expansion(args, &source)?.optional(args.is_on(&OPTIONAL));
-    if max_tokens.is_some() || query.is_some() || args.is_on(&SIZES) {
+    if query.is_some() {
+        expansion = expansion.for_query();
+    } else if has_pages {
         expansion = expansion.pages(true);
     }
     let expansion = expansion
@@ -178,6 +181,11 @@ pub fn expansion(args: &Args, source: &Source) -> Outcome<Expansion> {
     let doc = source.index.document();
     let mut expansion = Expansion::new(&source.index, &source.client.options);
     for name in args.all::<String>(&SECTION)? {
+        if source.index.is_full() {
+            return Err(Failure::Failed(
+                "full text has no sections; choose its pages with --include".into(),
+            ));
+        }
         if doc.section(&name).is_none() {
             let names: Vec<_> = doc
                 .all_sections()

@@ -71,9 +71,10 @@ fn download(client: &Client, start: Url) -> Outcome<(Input, Option<Url>)> {
 impl Source {
     /// Like [`Source::open`], but a collection gives its original index with the saved documents.
     /// Lists the files of it that are changed or missing, and tells whether any are.
-    pub fn open_saved(args: &Args, source: &OsStr) -> Outcome<(Source, bool)> {
+    /// `for_pages` says that full text will only be used as its pages.
+    pub fn open_saved(args: &Args, source: &OsStr, for_pages: bool) -> Outcome<(Source, bool)> {
         if !is_folder(source) || !collection::is_export(source) {
-            return Ok((Source::open(args, source)?, false));
+            return Ok((Source::read(args, source, for_pages)?, false));
         }
         if args
             .value(&flags::LOCAL)
@@ -96,13 +97,23 @@ impl Source {
 
     /// Reads the index that `source` names. Without a title it must at least have entries.
     pub fn open(args: &Args, source: &OsStr) -> Outcome<Source> {
+        Source::read(args, source, false)
+    }
+
+    fn read(args: &Args, source: &OsStr, for_pages: bool) -> Outcome<Source> {
         let start = as_url(source)?;
         let client = Client::new(args, start.as_ref())?;
         let index = match &start {
             Some(url) => index_or_full_text(client.look_up(url, true)?)?,
             None => {
-                let input = Input::read(source)?;
-                let mut index = Index::new(input.doc);
+                let input = Input::read_as(
+                    source,
+                    match for_pages {
+                        true => Index::for_pages,
+                        false => |text| llms_txt::parse_lenient(text).map(Index::new),
+                    },
+                )?;
+                let mut index = input.doc;
                 if Path::new(source).ends_with("llms-full.txt") {
                     index = index.full();
                 }
