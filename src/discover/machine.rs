@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use super::guess::{self, StartPage};
 use super::places::{Place, full_places, places};
-use super::start_page::StartPage;
 use super::{Attempt, Discovered, Sought, outage};
 use crate::Url;
 use crate::fetch::{
@@ -135,7 +135,7 @@ impl Discovery {
                 let index = page.and_then(|page| Index::read(&url, Wanted::Index, page));
                 self.indexes.insert(url.clone(), Some(index));
                 if self.page != Some(None) {
-                    self.check_guesses(|place| place.url == url);
+                    self.check_guesses(|place| place.url == url || guess::control(place) == url);
                 }
             }
             Sought::FullText => {
@@ -151,33 +151,34 @@ impl Discovery {
         true
     }
 
-    /// Drops what was found at the places that are `new`, if it is only the start page's own text.
-    fn check_guesses(&mut self, new: impl Fn(&Place) -> bool) {
-        for place in self.places.iter().filter(|place| new(place)) {
-            if let Some(Some(result)) = self.indexes.get_mut(&place.url)
-                && let Ok(index) = result
-                && let Err(error) = self.start_page.check(place, index)
-            {
-                *result = Err(error);
+    /// Drops what was found at the places that have `news`, if it does not bear the guess out.
+    fn check_guesses(&mut self, news: impl Fn(&Place) -> bool) {
+        for place in self.places.iter().filter(|place| news(place)) {
+            let control = self.index_at(&guess::control(place));
+            let checked = self
+                .index_at(&place.url)
+                .map(|it| self.start_page.check(place, it, control));
+            if let Some(Err(error)) = checked {
+                self.indexes.insert(place.url.clone(), Some(Err(error)));
             }
         }
     }
 
     /// The places up to the first that has given an index with a title: no later one can win.
     fn contenders(&self) -> &[Place] {
-        let has_title = |place: &Place| self.index_at(place).is_some_and(has_title);
+        let has_title = |place: &Place| self.index_at(&place.url).is_some_and(has_title);
         let first = self.places.iter().position(has_title);
         first.map_or(&self.places, |first| &self.places[..=first])
     }
 
-    fn index_at(&self, place: &Place) -> Option<&Index> {
-        self.indexes.get(&place.url)?.as_ref()?.as_ref().ok()
+    fn index_at(&self, url: &Url) -> Option<&Index> {
+        self.indexes.get(url)?.as_ref()?.as_ref().ok()
     }
 
     /// The place of the index with a title, or else of the first without.
     fn best(&self) -> Option<(&Place, &Index)> {
         let found = self.contenders().iter();
-        let found = found.filter_map(|place| Some((place, self.index_at(place)?)));
+        let found = found.filter_map(|place| Some((place, self.index_at(&place.url)?)));
         found.min_by_key(|(_, index)| !has_title(index))
     }
 
@@ -211,6 +212,14 @@ impl Discovery {
         if is_page_loading {
             // The page may redirect, so no more is guessed than travels beside it.
             missing.truncate(concurrency - 1);
+        }
+        for place in missing.iter_mut().filter(|_| !is_page_loading) {
+            if self
+                .index_at(&place.url)
+                .is_some_and(|it| guess::is_in_doubt(place, it))
+            {
+                place.url = guess::control(place);
+            }
         }
         missing.retain(|place| !matches!(self.indexes.get(&place.url), Some(Some(_))));
         if is_page_loading || missing.iter().any(|place| !place.is_fallback) {

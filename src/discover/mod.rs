@@ -28,8 +28,9 @@
 //! The first text with a title wins, whatever its content type, if the
 //! [judge](crate::manual::responses) takes it for an index. A list of links without a title is the
 //! last resort. Some servers answer any path below a page with that page's Markdown, so a guess
-//! below the page's own URL needs entries, and must not be the page's own text. A page that fails
-//! to load does not stop the search.
+//! below the page's own URL needs entries, and must not be the page's own text. A guess that is
+//! not a list of links is also compared with the answer for a made-up name beside it. A page that
+//! fails to load does not stop the search.
 //!
 //! `llms-full.txt` is sought beside the index, or without one in each of the page's directories,
 //! and then at the root.
@@ -38,9 +39,9 @@
 //! decides, never the order of the responses, and a probe that came to nothing is not reported
 //! unless it could have won.
 
+mod guess;
 mod machine;
 mod places;
-mod start_page;
 
 use std::fmt;
 

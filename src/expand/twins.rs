@@ -37,12 +37,6 @@ pub(super) fn places(page: &Page, asked: &Asked<'_>) -> Vec<(Location, Represent
         &page.location
     }
     .twins();
-    let is_beneath = |place: &Location| {
-        asked
-            .index
-            .is_some_and(|it| place.path_beneath(it).is_some())
-    };
-    let guessed = guessed.filter(|guess| is_beneath(guess) || !is_beneath(&page.location));
     let all = declared.chain(guessed.map(|guess| (guess, Representation::Twin)));
     all.filter(|(place, _)| *place != page.exact).collect()
 }

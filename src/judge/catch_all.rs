@@ -9,6 +9,9 @@ use super::words::{self, Words};
 use super::{Asked, Verdict, address, title};
 use crate::fetch::{Error, ErrorKind, Location, location};
 
+/// A file name that no site has.
+pub(crate) const MADE_UP: &str = "no-such-page-7f3a9c";
+
 /// What is kept of a page, to compare it with others.
 #[derive(Clone, Copy)]
 pub(crate) struct Sample {
@@ -60,7 +63,7 @@ pub(crate) fn made_up(page: &Location, index: Option<&Location>) -> Location {
     } else {
         ""
     };
-    let path = format!("{directory}no-such-page-7f3a9c{extension}");
+    let path = format!("{directory}{MADE_UP}{extension}");
     page.as_url().with_path(&path).into()
 }
 

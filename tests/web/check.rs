@@ -32,7 +32,7 @@ fn each_answer_has_its_finding() {
         ),
         ("/a.png", Response::new(200, [0xFF, 0])),
         ("/moved", redirect("/a.txt")),
-        ("/page", html("")),
+        ("/page", html("<p>Text")),
     ]);
     let site = (site.then("/slow", Err(ErrorKind::TimedOut.into())))
         .then("/huge", Err(ErrorKind::TooLarge.into()))
@@ -95,10 +95,10 @@ fn a_build_folder_is_checked_without_requests() {
     let root = scratch(
         "check-build",
         &[
-            ("a.md", ""),
+            ("a.md", "A"),
             ("b.pdf", ""),
-            ("c/index.html", ""),
-            ("d.html", ""),
+            ("c/index.html", "<p>C"),
+            ("d.html", "<p>D"),
         ],
     );
     let index = index_of(&[

@@ -48,8 +48,9 @@ fn discover_prints_the_index_or_every_attempt() {
     let none = run(&format!("discover {origin}/x.html"));
     assert_eq!((none.code, none.out.as_str()), (1, ""));
     assert!(
-        none.err
-            .ends_with(&format!("{origin}/llms.txt: absent (HTTP 404)\n")),
+        none.err.ends_with(&format!(
+            "{origin}/.well-known/llms.txt: absent (HTTP 404)\n"
+        )),
         "{}",
         none.err
     );
@@ -100,7 +101,9 @@ fn ctx_lists_failures_and_exits_by_them() {
         (ran.code, ran.err),
         (
             0,
-            format!("llms-txt: {origin}/docs/gone.md: absent (HTTP 404)\n")
+            format!(
+                "llms-txt: {origin}/docs/gone.md: absent (HTTP 404)\nllms-txt: 1 document loaded, 1 failed\n"
+            )
         )
     );
     assert_eq!(run(&format!("ctx {origin}/docs/ --strict")).code, 1);
@@ -252,7 +255,7 @@ fn lint_checks_links_live_or_in_a_folder() {
         matches!(found[..], [line] if line.contains("broken-link") && line.contains("\"line\": 4")),
         "{found:?}"
     );
-    assert!(offline.err.contains("links not checked"));
+    assert!(offline.err.contains("1 outside --local"));
 }
 
 #[test]

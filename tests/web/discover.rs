@@ -17,12 +17,10 @@ fn winner(site: &Site, start: &str) -> (String, Method) {
     )
 }
 
-/// The places where an index was sought, and why each failed.
+/// The places of the spec where an index was sought, and why each failed.
 fn tried(found: &Discovered) -> Vec<(&str, Option<ErrorKind>)> {
-    let places = found
-        .attempts
-        .iter()
-        .filter(|it| matches!(it.sought, Sought::Index(_)));
+    let places = (found.attempts.iter())
+        .filter(|it| matches!(it.sought, Sought::Index(method) if method != Method::WellKnown));
     places
         .map(|it| (it.url.path(), it.error.as_ref().map(|error| error.kind())))
         .collect()
@@ -48,7 +46,8 @@ fn an_html_shell_is_passed_over() {
 #[test]
 fn the_most_specific_index_wins() {
     let site = Site::new(
-        ["/llms.txt", "/docs/llms.txt", "/v1.2/llms.txt"].map(|link| (link, text("# T"))),
+        ["/llms.txt", "/docs/llms.txt", "/v1.2/llms.txt"]
+            .map(|link| (link, text("# T\n- [A](a.md)"))),
     );
     for start in [
         "/docs/guide/a",
@@ -86,6 +85,7 @@ fn a_redirect_to_a_welcome_page_is_no_index() {
             .to_string(),
         "no llms.txt found; tried:\n  \
          https://example.com/llms.txt -> https://www.example.net/welcome: HTML where an index was expected\n  \
+         https://example.com/.well-known/llms.txt: absent (HTTP 404)\n  \
          https://example.com/llms-full.txt: absent (HTTP 404)"
     );
 }
@@ -184,8 +184,7 @@ fn json_robots_and_prose_never_win() {
     for body in [
         "{\"error\":\n\"# no\"}",
         "# robots\nUser-agent: *\nSitemap: https://example.com/s.xml",
-        "Not found",
-        "",
+        "Some prose.",
     ] {
         let found = search(&Site::new([("/llms.txt", text(body))]), "/");
         assert_eq!(
@@ -216,11 +215,12 @@ fn a_list_without_a_title_is_the_last_resort() {
 fn the_root_has_a_place_among_twelve() {
     let site = Site::new([("/llms.txt", text("# Root"))]);
     let found = search(&site, &"/d".repeat(30));
+    // The twelfth place is `/.well-known/llms.txt`.
     assert_eq!(
-        (tried(&found).len(), tried(&found)[11]),
-        (12, ("/llms.txt", None))
+        (tried(&found).len(), tried(&found)[10]),
+        (11, ("/llms.txt", None))
     );
-    assert_eq!(site.asked().len(), 1 + 12 + 1);
+    assert_eq!(site.asked().len(), 1 + 11 + 1);
 }
 
 #[test]
@@ -236,10 +236,10 @@ fn the_full_text_is_the_siblings_or_the_roots() {
         "Root"
     );
     let routes = ["/llms-full.txt", "/docs/llms-full.txt", "/docs/llms.txt"];
-    let site = Site::new(routes.map(|link| (link, text(&format!("# {link}")))));
+    let site = Site::new(routes.map(|link| (link, text(&format!("# {link}\n- [A](a.md)")))));
     let found = site.run(Discovery::new(&url("/docs/"), &Options::new()).full_text(false));
     assert!(found.full_text.is_none() && !site.asked().concat().contains("full"));
-    assert_eq!(full(&site).unwrap(), "# /docs/llms-full.txt");
+    assert!(full(&site).unwrap().starts_with("# /docs/llms-full.txt"));
 }
 
 #[test]

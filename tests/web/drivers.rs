@@ -121,7 +121,7 @@ fn the_future_is_send_if_the_fetcher_is() {
     fn send<F: Future + Send + 'static>(future: F) -> F::Output {
         block_on(future)
     }
-    let client = |_: Request| async { Ok(text("# T\n- [A](a.md)")) };
+    let client = |_: Request| async { Ok(text("# A\n- [A](a.md)")) };
     let (context, checked) = send(async move {
         let options = Options::new();
         let index = fetch::run_async(Discovery::new(&url("/"), &options), client)

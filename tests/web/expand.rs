@@ -105,7 +105,7 @@ fn one_failure_costs_no_other_entry() {
 fn each_identity_is_asked_for_and_included_once() {
     let site = Site::new([
         ("/a?v=1", html(ARTICLE)),
-        ("/a.md?v=1", text("A")),
+        ("/a.md?v=1", text("Tie it.")),
         ("/b", redirect("/c")),
         ("/c", text("C")),
     ]);
@@ -114,7 +114,7 @@ fn each_identity_is_asked_for_and_included_once() {
         "/a?v=1#two",
         "/a.md?v=1",
     ])));
-    assert_eq!(texts(&context), ["A"]);
+    assert_eq!(texts(&context), ["Tie it."]);
     assert_eq!(site.asked(), ["/a?v=1", "/a.md?v=1"]);
     let context = site.run(expansion(&index_of(&["/b", "/c"])));
     assert_eq!(texts(&context), ["C"]);
@@ -165,7 +165,7 @@ fn html_gives_way_to_an_alternate_then_a_twin_then_its_own_content() {
         ("/md/b", text("B")),
         ("/c.html", alternate("/gone.md")),
         ("/c.html.md", html("<p>The shell")),
-        ("/c.md", text("C")),
+        ("/c.md", text("Tie it.")),
         ("/d", alternate("/llms.txt")),
         ("/llms.txt", text("# Not this")),
         ("/d.md", text("{\"error\": 404}")),
@@ -176,7 +176,10 @@ fn html_gives_way_to_an_alternate_then_a_twin_then_its_own_content() {
         &index_of(&["/a.html", "/b/", "/c.html", "/d", "/e.md"]),
         &site,
     );
-    assert_eq!(texts(&context), ["A", "B", "C", "# Knots\n\nTie it.\n"]);
+    assert_eq!(
+        texts(&context),
+        ["A", "B", "Tie it.", "# Knots\n\nTie it.\n"]
+    );
     let chosen = context
         .documents()
         .map(|it| (it.representation, it.fetched_url().unwrap().path()));

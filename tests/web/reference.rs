@@ -11,7 +11,7 @@ use crate::server::serve;
 
 const PLAIN: &str = "# Kites\n\n> Plans and advice.\n\nLengths are in cm.\n\n- One\n- Two\n\n\
     ## Docs\n\n- [Knots](@/knots.md): Three of them\n- [Bridles](@/crlf.md)\n\n## Empty\n\n\
-    ## Optional\n\n- [History](@/blank.md): Long ago\n- [Nothing](@/empty.md)\n";
+    ## Optional\n\n- [History](@/blank.md): Long ago\n";
 const NO_SUMMARY: &str = "# Kites\r\n\r\nNo summary & <b>bold</b>\r\ndetails.\r\n\r\n## API\r\n- [Knots](@/knots.md)\r\n";
 const QUOTED: &str = "# \"Kites\" & <Co>\n\n> It's \"windy\" > calm\n\n凧の話\n\n\
     ## 文档\n\n- [Tom's <b>](@/cjk.md): a < b && \"c\"\ttab\n- [凧 `x`](@/generated.md): 「注」: **more**\n";

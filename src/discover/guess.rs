@@ -1,8 +1,9 @@
-//! Tells an index from the start page's own text, which some servers give for any path below it.
+//! Tells a guessed index from what servers give for any path: the start page's text, or a catch-all.
 
 use crate::Url;
 use crate::fetch::{Error, ErrorKind, Page, location};
 use crate::index::{Index, Method};
+use crate::judge::catch_all::MADE_UP;
 use crate::judge::{self, evidence};
 
 use super::places::Place;
@@ -15,14 +16,16 @@ pub(super) struct StartPage {
 }
 
 impl StartPage {
-    /// Fails if `index`, found at the guessed `place`, does not bear the guess out.
-    pub(super) fn check(&self, place: &Place, index: &Index) -> Result<(), Error> {
+    /// Fails if `index`, found at `place`, is a guess that its content does not bear out. `control`
+    /// is what the place's [made-up neighbour](control) gave, if that was an index too.
+    pub(super) fn check(
+        &self,
+        place: &Place,
+        index: &Index,
+        control: Option<&Index>,
+    ) -> Result<(), Error> {
         let doc = index.document();
-        let is_guess = matches!(
-            place.method,
-            Method::Directory | Method::Root | Method::WellKnown
-        );
-        if !is_guess || judge::is_list(doc, 0) {
+        if !is_in_doubt(place, index) {
             return Ok(());
         }
         let directory = location::directory(&place.url).trim_end_matches('/');
@@ -44,9 +47,26 @@ impl StartPage {
             "it has no entries, and lies below the page itself"
         } else if page.is_some_and(says_the_same) {
             "it is the text of the page itself"
+        } else if control.is_some_and(|control| control.document() == doc) {
+            "the server gives this same text for any path"
         } else {
             return Ok(());
         };
         Err(Error::new(ErrorKind::NotAnIndex, fault).at(&place.url))
     }
+}
+
+/// Whether `index` was only guessed to be at `place`, and does not look like one.
+pub(super) fn is_in_doubt(place: &Place, index: &Index) -> bool {
+    match place.method {
+        Method::Root | Method::WellKnown => index.document().entries().len() == 0,
+        Method::Directory => !judge::is_list(index.document(), 0),
+        _ => false,
+    }
+}
+
+/// An address beside `place` at which there is nothing.
+pub(super) fn control(place: &Place) -> Url {
+    let directory = location::directory(&place.url);
+    place.url.with_path(&format!("{directory}{MADE_UP}.txt"))
 }

@@ -1,0 +1,191 @@
+//! Error pages, sign-in walls and shells that come with status 200, and pages that only look so.
+
+use llms_txt::fetch::ErrorKind::{self, Absent, NothingToExtract, Refused, SignIn};
+
+use crate::site::{Site, html, redirect, text};
+use crate::{KNOTS, article, outcome};
+
+const FORM: &str = "<form method=post><label>Name <input name=u></label><input type=password><button>Go</button></form>";
+
+fn of_text(entry: &str, body: &str) -> Result<String, ErrorKind> {
+    outcome(
+        &format!("[{entry}](/a.md)"),
+        &Site::new([("/a.md", text(body))]),
+    )
+}
+
+fn of_html(entry: &str, body: &str) -> Result<String, ErrorKind> {
+    outcome(&format!("[{entry}](/a)"), &Site::new([("/a", html(body))]))
+}
+
+#[test]
+fn notices_in_text_are_failures() {
+    for (body, kind) in [
+        ("Nothing here", Absent),
+        ("404 page not found\n", Absent),
+        ("Cannot GET /a.md", Absent),
+        ("Not found: /a.md", Absent),
+        ("404: Not Found", Absent),
+        ("# Oops! Page not found.\n\nTry the [home page](/).", Absent),
+        (
+            "---\ntitle: \"Page Not Found\"\n---\n\n# Page Not Found\n\nTry:\n\n- [B](/b.md)\n- [C](/c.md)",
+            Absent,
+        ),
+        (
+            "# Lost in the wind?\n\nWe couldn't find the page you were looking for.",
+            Absent,
+        ),
+        (
+            "Seite nicht gefunden\n====\n\nBitte prüfen Sie die Adresse.",
+            Absent,
+        ),
+        ("## Erreur 404 – Page introuvable", Absent),
+        ("# お探しのページは見つかりませんでした", Absent),
+        ("抱歉，您访问的页面不存在。", Absent),
+        ("# 503 Service Temporarily Unavailable", Refused),
+        ("Unauthorized", SignIn),
+    ] {
+        assert_eq!(of_text("Page", body), Err(kind), "{body}");
+    }
+}
+
+#[test]
+fn notices_in_html_are_failures() {
+    for (body, kind) in [
+        (
+            "<title>404: This page could not be found.</title><h1>404</h1><h2>This page could not be found.</h2>",
+            Absent,
+        ),
+        (
+            "<title>Page not found – Kites</title><main><h1>Well, this is awkward</h1><p>Try a search.</main>",
+            Absent,
+        ),
+        (
+            "<title>Kites</title><h1>Kites</h1><p>Страница не найдена",
+            Absent,
+        ),
+        (
+            "<title>502 Bad Gateway</title><center><h1>502 Bad Gateway</h1></center><hr><center>nginx</center>",
+            Refused,
+        ),
+        (
+            "<title>Just a moment...</title><h1>example.com</h1><p>Verifying you are human.<script></script>",
+            Refused,
+        ),
+        (
+            "<div id=root></div><script src=a.js></script>",
+            NothingToExtract,
+        ),
+        (
+            "<div id=root>Loading…</div><script src=a.js></script>",
+            NothingToExtract,
+        ),
+        (
+            "<h1>Kite Docs</h1><p>Loading the manual...</p><script src=a.js></script>",
+            NothingToExtract,
+        ),
+        (
+            "<div id=root>加载中...</div><script src=a.js></script>",
+            NothingToExtract,
+        ),
+        (
+            "<p>This site needs you to enable JavaScript.<script src=a.js></script>",
+            NothingToExtract,
+        ),
+        (
+            &format!("<title>Sign in to Kites</title><h1>Sign in to Kites</h1>{FORM}"),
+            SignIn,
+        ),
+        (&format!("<h1>Tervetuloa</h1>{FORM}"), SignIn),
+        (
+            "<h1>Log in</h1><a href=/oauth>Continue with Google</a>",
+            SignIn,
+        ),
+    ] {
+        assert_eq!(of_html("Knots", body), Err(kind), "{body}");
+    }
+    let stub = "<script src=a.js></script><div id=root>Loading…</div>";
+    assert_eq!(of_text("Knots", stub), Err(NothingToExtract));
+}
+
+#[test]
+fn links_that_redirect_to_a_sign_in_form_each_need_sign_in() {
+    let pitch = format!("<h1>Kite Cloud</h1><p>{}", KNOTS.repeat(4));
+    for (target, page) in [
+        ("/login?next=/a", format!("<h1>Sign in</h1>{FORM}")),
+        ("/enter", format!("<h1>Members</h1>{FORM}")),
+        ("/users/sign_in", format!("{pitch}{FORM}")),
+        (
+            "/account/login",
+            format!("{pitch}<form><input type=email></form>"),
+        ),
+        ("https://sso.example.net/start?return=%2Fa", pitch.clone()),
+        (
+            "https://login.example.net/",
+            "<div id=app></div><script></script>".into(),
+        ),
+    ] {
+        let site = Site::new([("/a", redirect(target)), (target, html(&page))]);
+        let context = crate::expanded(&["[Knots](/a)"], &site);
+        assert!(
+            context.failures[0].to_string().ends_with("needs sign-in"),
+            "{target}"
+        );
+    }
+}
+
+#[test]
+fn pages_about_errors_and_signing_in_are_content() {
+    let long = format!("# 404\n\n{}", "All about this status.\n".repeat(200));
+    for (entry, body) in [
+        ("notFound", "# notFound\n\nRenders the not-found page."),
+        ("API", "# NotFound\n\nAn error."),
+        ("Helpers", "# not found\n\n```js\nnotFound()\n```"),
+        (
+            "404 Not Found",
+            "# 404 Not Found\n\nThe API answers so when no kite has the given ID.",
+        ),
+        ("Errors", &long),
+        ("Errors", "# Module not found\n\nInstall it."),
+        ("Error", "# Error\n\nThe base class."),
+        (
+            "Get a page",
+            "# Get a page\n\nFails if the page does not exist.",
+        ),
+        ("Sign in", "# Sign in\n\nUse your key."),
+        ("login", "# login\n\nStores a token for later commands."),
+        ("Spinner", "# Loading\n\n```jsx\n<Loading />\n```"),
+        ("Accounts", "# Signing in\n\nEnter your password."),
+    ] {
+        assert_eq!(of_text(entry, body).as_deref(), Ok(body));
+    }
+    for (entry, body) in [
+        ("Sign in", article("Sign in", &format!("{KNOTS}{FORM}"))),
+        (
+            "Accounts",
+            article("How to sign in", &format!("{KNOTS}{KNOTS}{FORM}")),
+        ),
+        (
+            "Tying",
+            format!("<header>{FORM}</header>{}", article("Knots", "Tie it.")),
+        ),
+        (
+            "Knots",
+            format!(
+                "<title>Loading…</title><script></script>{}",
+                article("Knots", "Tie it.")
+            ),
+        ),
+        (
+            "Data",
+            format!("<script></script>{}", article("Loading data", "Call load.")),
+        ),
+    ] {
+        assert!(of_html(entry, &body).is_ok(), "{body}");
+    }
+    let moved = Site::new([
+        ("/a", redirect("/docs/auth/login")),
+        ("/docs/auth/login", html(&article("Login", KNOTS))),
+    ]);
+    assert!(outcome("[Accounts](/a)", &moved).is_ok());
+}
