@@ -36,8 +36,8 @@ pub(super) struct Answer {
 #[derive(Clone)]
 pub(super) struct Reply {
     pub(super) result: Result<Arc<Answer>, Error>,
-    /// Whether another address gave the same page.
-    is_repeated: bool,
+    /// Whether another address gave the same page, or it is tiny beside the others.
+    pub(super) stands_out: bool,
     /// Whether a body came that is not HTML.
     is_text: bool,
 }
@@ -49,7 +49,7 @@ impl Reply {
 
     /// Whether it may be the page that its server gives for any path.
     pub(super) fn is_suspect(&self) -> bool {
-        (self.result.as_ref()).is_ok_and(|answer| answer.sample.is_suspect(self.is_repeated))
+        (self.result.as_ref()).is_ok_and(|answer| answer.sample.is_suspect(self.stands_out))
     }
 
     /// Whether asking `listed` for Markdown may be why this is not its page. Servers redirect such
@@ -206,7 +206,7 @@ impl Answers {
         let Some((number, page)) = self.session.take() else {
             // Comparing only when all has loaded keeps the order of the responses from mattering.
             let is_due = self.loading == 0 && std::mem::take(&mut self.has_news);
-            return is_due.then(|| self.mark_repeated());
+            return is_due.then(|| self.compare());
         };
         (self.loading, self.has_news) = (self.loading - 1, true);
         let is_text = page.as_ref().is_ok_and(|page| !page.is_html());
@@ -214,7 +214,7 @@ impl Answers {
         let slot = &mut self.slots[number];
         slot.reply = Some(Reply {
             result: result.map(Arc::new),
-            is_repeated: false,
+            stands_out: false,
             is_text,
         });
         Some(std::mem::take(&mut slot.users))
@@ -269,15 +269,17 @@ impl Answers {
         })
     }
 
-    /// Marks the pages that came from several addresses, and gives the entries that need them.
-    fn mark_repeated(&mut self) -> Vec<usize> {
+    /// Marks the pages that stand out, and gives the entries that need them.
+    fn compare(&mut self) -> Vec<usize> {
         // For each fingerprint: the first address that gave it, and whether another did too.
         let mut seen = HashMap::with_capacity(self.slots.len());
+        let mut longest = 0;
         let answer = |slot: &Slot| slot.reply.as_ref()?.result.as_ref().ok().cloned();
         for answer in self.slots.iter().filter_map(answer) {
             let (first, is_repeated) = seen
                 .entry(answer.sample.fingerprint)
                 .or_insert_with(|| (answer.clone(), false));
+            longest = longest.max(answer.sample.length);
             *is_repeated |= first.exact != answer.exact;
         }
         let mut users = Vec::new();
@@ -286,9 +288,10 @@ impl Answers {
                 continue;
             };
             // Where every address gives one untitled text, nothing shows it to be the wrong one.
-            let stands_out = seen.len() > 1 || answer.sample.has_title || answer.verdict.is_html();
-            if seen[&answer.sample.fingerprint].1 && stands_out && !reply.is_repeated {
-                reply.is_repeated = true;
+            let can_tell = seen.len() > 1 || answer.sample.has_title || answer.verdict.is_html();
+            let is_repeated = can_tell && seen[&answer.sample.fingerprint].1;
+            if !reply.stands_out && (is_repeated || answer.sample.is_tiny_beside(longest)) {
+                reply.stands_out = true;
                 users.append(&mut slot.users);
             }
         }

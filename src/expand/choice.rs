@@ -75,7 +75,9 @@ impl Choice<'_> {
             if is_catch_all && *found_as == Representation::Alternate {
                 continue;
             }
-            let reply = self.get(place, Purpose::Text)?;
+            let mut reply = self.get(place, Purpose::Text)?;
+            // Without content, the page cannot bear a guess out.
+            reply.stands_out |= !has_content;
             match &reply.result {
                 Ok(twin)
                     if twins::fits(
@@ -114,7 +116,8 @@ impl Choice<'_> {
             Ok(place) => place,
             Err(error) => return Some(Err(error)),
         };
-        let reply = self.get(&place, Purpose::Text)?;
+        let mut reply = self.get(&place, Purpose::Text)?;
+        reply.stands_out = true;
         let is_catch_all = self.is_catch_all(&place, &reply, Purpose::Text)?;
         Some(reply.result.and_then(|answer| match answer.verdict {
             _ if is_catch_all => Err(catch_all::error(&answer.location)),

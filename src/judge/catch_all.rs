@@ -1,9 +1,11 @@
 //! Finds out whether a server gives one page for every path, where the page itself does not say so.
 //!
-//! A page comes under suspicion by its title, by a redirect, or because another address gave it too.
-//! It is then compared with the answer for a made-up address.
+//! A page comes under suspicion by its title, its size, a redirect, or because another address gave
+//! it too. It is then compared with the answer for a made-up address.
 
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::LazyLock;
 
 use super::words::{self, Words};
 use super::{Asked, Verdict, address, title};
@@ -12,16 +14,23 @@ use crate::fetch::{Error, ErrorKind, Location, location};
 /// A file name that no site has.
 pub(crate) const MADE_UP: &str = "no-such-page-7f3a9c";
 
+/// The most bytes of a page that is only a few lines.
+const TINY: usize = 400;
+/// An error page in words that we do not know most likely has one of these.
+const DENIALS: &str = "no not t nothing nowhere never cannot unknown invalid missing lost gone wrong \
+    sorry oops whoops error 404 nicht nichts keine pas aucun não non niet nie не нет 不 没 沒 ん";
+
 /// What is kept of a page, to compare it with others.
 #[derive(Clone, Copy)]
 pub(crate) struct Sample {
     /// Equal for two copies of a page.
     pub(crate) fingerprint: u64,
-    /// Its title is that of a home page, or a redirect led to it from another page's address.
+    /// It is titled like a home page, or a redirect led to it, or it is a few words of denial.
     is_odd: bool,
     /// It is the home page and was asked for as such, or its title is the one that was expected.
     is_expected: bool,
     pub(crate) has_title: bool,
+    pub(crate) length: usize,
 }
 
 impl Sample {
@@ -41,15 +50,21 @@ impl Sample {
             |title| address::has_moved(asked.location, found) || is_home_title(title, site);
         Sample {
             fingerprint: fingerprint(verdict, text),
-            is_odd: !is_expected && title.is_some_and(is_odd),
+            is_odd: !is_expected && (title.is_some_and(is_odd) || is_denial(text)),
+            length: text.len(),
             is_expected,
             has_title: title.is_some(),
         }
     }
 
-    /// Whether it should be compared. It `is_repeated` if another address gave the same page.
-    pub(crate) fn is_suspect(&self, is_repeated: bool) -> bool {
-        self.is_odd || is_repeated && !self.is_expected
+    /// Whether it should be compared. It `stands_out` if something else speaks against it.
+    pub(crate) fn is_suspect(&self, stands_out: bool) -> bool {
+        self.is_odd || stands_out && !self.is_expected
+    }
+
+    /// Whether it is only a few lines, on a site whose `longest` page is far longer.
+    pub(crate) fn is_tiny_beside(&self, longest: usize) -> bool {
+        self.length <= TINY && longest > 5 * TINY
     }
 }
 
@@ -74,6 +89,11 @@ pub(crate) fn error(page: &Location) -> Error {
         "the server gives this same page for any path",
     )
     .at(page)
+}
+
+fn is_denial(text: &str) -> bool {
+    static ALL: LazyLock<HashSet<&str>> = LazyLock::new(|| DENIALS.split(' ').collect());
+    text.len() <= TINY && Words::of(text).iter().any(|word| ALL.contains(word))
 }
 
 fn is_home_title(title: &str, site: &str) -> bool {

@@ -13,7 +13,7 @@ const TITLE_WITHIN: usize = 2048;
 /// A page without its front matter, comments and the notice that some hosts quote above the title.
 #[derive(Default)]
 pub(super) struct Gist<'a> {
-    /// The first heading if it opens the page or is an H1, else the title in the front matter.
+    /// The first H1, else the title in the front matter, else a heading that opens the page.
     pub(super) title: Option<&'a str>,
     /// The other paragraphs, items, headings and code, in order.
     pub(super) body: Vec<&'a str>,
@@ -28,6 +28,9 @@ impl<'a> Gist<'a> {
     fn read(markdown: &'a str, only_title: bool) -> Gist<'a> {
         let (front_matter, text) = markdown.split_at(after_front_matter(markdown, 0).unwrap_or(0));
         let text = text.trim_start_matches('\u{FEFF}');
+        let declared = front_matter
+            .lines()
+            .find_map(|line| line.strip_prefix("title:"));
         let mut gist = Gist::default();
         let mut is_all_quoted = true;
         for block in Blocks::page(text) {
@@ -35,7 +38,9 @@ impl<'a> Gist<'a> {
             match block.kind {
                 Kind::Blank | Kind::Comment | Kind::Rule | Kind::Definition => {}
                 Kind::Heading { level, .. }
-                    if may_be_title && !block.is_quoted && (level == 1 || is_all_quoted) =>
+                    if may_be_title
+                        && !block.is_quoted
+                        && (level == 1 || is_all_quoted && declared.is_none()) =>
                 {
                     gist.title = Some(&text[block.heading_text(text)]);
                     if is_all_quoted {
@@ -57,8 +62,6 @@ impl<'a> Gist<'a> {
                 break;
             }
         }
-        let mut front_matter = front_matter.lines();
-        let declared = front_matter.find_map(|line| line.strip_prefix("title:"));
         gist.title = gist.title.or(declared);
         gist
     }

@@ -106,7 +106,7 @@ fn a_proxy_that_is_down_is_one_message() {
         .env("http_proxy", format!("http://{closed}"));
     let ran = finish(command.args([
         "lint",
-        ".",
+        "llms.txt",
         "--check-links",
         "--base-url",
         &format!("http://{closed}"),

@@ -129,7 +129,7 @@ impl Generated {
             ("/", _) | (_, CatchAll::HomeHtml) => home_html,
             ("/introduction", _) => html(&article("Introduction", home_text)),
             (_, CatchAll::Text) => text("Nothing here"),
-            (_, CatchAll::OddText) => text("# The kite got away\n\nBetter luck next time."),
+            (_, CatchAll::OddText) => text("# The kite got away\n\nWe have no idea where it went."),
             (_, CatchAll::ErrorHtml) => html(&article("Seite nicht gefunden", "Zur Startseite.")),
             (_, CatchAll::HomeMarkdown) => home_markdown,
             (_, CatchAll::MarkdownOnRequest) if wants_markdown(request) => home_markdown,

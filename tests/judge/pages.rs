@@ -317,6 +317,26 @@ fn a_redirect_to_the_home_page_is_a_missing_page() {
 }
 
 #[test]
+fn a_tiny_page_among_long_ones_is_compared_with_a_made_up_address() {
+    let long = KNOTS.repeat(30);
+    for (elsewhere, failures) in [(text("Up, up and away!"), 1), (Response::new(404, ""), 0)] {
+        let server = |request: &Request| {
+            Ok(match request.url().path() {
+                "/a.md" => text(&long),
+                "/b.md" => text("Up, up and away!"),
+                _ => elsewhere.clone(),
+            })
+        };
+        assert_eq!(
+            expanded(&["[A](/a.md)", "[B](/b.md)"], &server)
+                .failures
+                .len(),
+            failures
+        );
+    }
+}
+
+#[test]
 fn a_page_that_is_in_no_doubt_costs_one_request() {
     let site = Site::new([
         ("/a", markdown("# Other name\n\nText.")),

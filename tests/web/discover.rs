@@ -213,7 +213,7 @@ fn a_list_without_a_title_is_the_last_resort() {
 
 #[test]
 fn the_root_has_a_place_among_twelve() {
-    let site = Site::new([("/llms.txt", text("# Root"))]);
+    let site = Site::new([("/llms.txt", text("# Root\n- [A](a.md)"))]);
     let found = search(&site, &"/d".repeat(30));
     // The twelfth place is `/.well-known/llms.txt`.
     assert_eq!(
@@ -244,7 +244,7 @@ fn the_full_text_is_the_siblings_or_the_roots() {
 
 #[test]
 fn four_directories_take_three_round_trips() {
-    let site = Site::new([("/a/b/c/d/page", html("")), ("/llms.txt", text("# Root"))]);
+    let site = Site::new([("/a/b/c/d/page", html("")), ("/llms.txt", text("# Root\n- [A](a.md)"))]);
     let mut discovery = Discovery::new(&url("/a/b/c/d/page"), &Options::new());
     let mut trips = Vec::new();
     loop {
