@@ -14,7 +14,7 @@ fn answer(path: &str) -> (u16, &'static str) {
     sleep(LATENCY);
     match path {
         PAGE => (200, "<!doctype html><p>A page"),
-        "/llms.txt" => (200, "# Root"),
+        "/llms.txt" => (200, "# Root\n- [A](a.md)"),
         _ => (404, ""),
     }
 }
