@@ -140,8 +140,13 @@ fn search<'a>(page: &Url, doc: Option<&'a LlmsTxt>, base: &Url) -> Vec<Candidate
     let firsts: Vec<_> = found.iter().map(|found| seen.insert(found.url())).collect();
     let mut firsts = firsts.into_iter();
     found.retain(|_| firsts.next() == Some(true));
-    found.sort_by_key(|found| (found.kind, found.url.query() != page.query()));
-    found
+    // There are few ranks, and a pass for each compiles to far less code than a stable sort.
+    let rank = |it: &Candidate<'_>| 2 * it.kind as u8 + u8::from(it.url.query() != page.query());
+    let mut ranked = Vec::with_capacity(found.len());
+    while let Some(best) = found.iter().map(rank).min() {
+        ranked.extend(found.extract_if(.., |it| rank(it) == best));
+    }
+    ranked
 }
 
 const HTML: &[&str] = &[".html", ".htm", ".php", ".aspx", ".asp", ".jsp"];
@@ -149,7 +154,7 @@ const MARKDOWN: &[&str] = &[".llms.md", ".md", ".mdx", ".markdown"];
 /// What Sphinx makes of a page's source before it adds `.txt`.
 const SOURCES: &[&str] = &[".rst", ".md", ".ipynb"];
 
-#[inline(always)]
+#[inline]
 fn without_ending<'a>(path: &'a str, endings: &[&str]) -> Option<&'a str> {
     endings.iter().find_map(|ending| path.strip_suffix(ending))
 }

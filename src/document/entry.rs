@@ -157,6 +157,7 @@ impl<'a> FileEntry<'a> {
 }
 
 impl fmt::Debug for FileEntry<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("FileEntry")
             .field("name", &self.name())
@@ -168,6 +169,7 @@ impl fmt::Debug for FileEntry<'_> {
 
 /// Entries are equal if their names, URLs and notes are, wherever and however they are written.
 impl PartialEq for FileEntry<'_> {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         (self.name(), self.url(), self.notes()) == (other.name(), other.url(), other.notes())
     }

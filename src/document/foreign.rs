@@ -1,7 +1,7 @@
 //! Recognises a document that is no index at all.
 
 use super::{EntryForm, FileEntry, LlmsTxt};
-use crate::markdown::sniff;
+use crate::markdown::{scan, sniff};
 
 /// What servers send in place of an index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl LlmsTxt {
         };
         let lists_nothing = self.entries().all(is_directive);
         // A title and a link make an index, whatever else it tells crawlers.
-        let has_link = || self.title().is_some() && source.contains("](");
+        let has_link = || self.title().is_some() && scan::contains(source, "](");
         // A generator may leave a `<meta>` tag above an index, but then no tag ends the file.
         let is_only_headed = || has_link() && !lists_nothing && !source.trim_end().ends_with('>');
         if sniff::is_html(source) && !is_only_headed() {

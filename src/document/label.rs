@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::markdown::scan::contains;
 use crate::markdown::space::trim;
 
 /// What may stand between label and link, and between link and notes.
@@ -44,7 +45,7 @@ pub(crate) fn read(source: &str, before: Range<usize>) -> Label {
     let is_wrapped = bare.len() < opened.len()
         || opener.starts_with('*')
         || source[text.end..before.end].contains('_');
-    if !opener.is_empty() && is_wrapped && !bare.contains(opener) {
+    if !opener.is_empty() && is_wrapped && !contains(bare, opener) {
         text = trim(
             source,
             text.start + opener.len()..text.start + opener.len() + bare.len(),

@@ -169,6 +169,7 @@ impl LlmsTxt {
 }
 
 impl fmt::Debug for LlmsTxt {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("LlmsTxt")
             .field("title", &self.title())
@@ -181,6 +182,7 @@ impl fmt::Debug for LlmsTxt {
 
 /// Documents are equal if their sources are.
 impl PartialEq for LlmsTxt {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.source == other.source
     }
@@ -196,6 +198,7 @@ impl Hash for LlmsTxt {
 
 /// Writes the [`source`](LlmsTxt::source), so the output parses to an equal document.
 impl fmt::Display for LlmsTxt {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.source)
     }

@@ -140,6 +140,7 @@ fn has_prose(text: &str, from: usize) -> bool {
 }
 
 impl fmt::Debug for Section<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Section")
             .field("name", &self.name())
@@ -151,6 +152,7 @@ impl fmt::Debug for Section<'_> {
 
 /// Sections are equal if their names, prose and entries are, and both or neither are optional.
 impl PartialEq for Section<'_> {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         (self.name(), self.is_optional()) == (other.name(), other.is_optional())
             && self.entries().eq(other.entries())

@@ -1,6 +1,5 @@
 //! Where a code span ends.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::scan::{find, skip};
@@ -12,9 +11,9 @@ const FREE_MISSES: u8 = 3;
 #[derive(Default)]
 pub(crate) struct CodeSpans {
     misses: u8,
-    /// The start of the last run of each length. Without it, runs of growing length would each
+    /// By length, the start of the last run, or 0. Without it, runs of growing length would each
     /// search to the end.
-    last: Option<BTreeMap<usize, usize>>,
+    last: Option<Vec<usize>>,
 }
 
 impl CodeSpans {
@@ -23,7 +22,7 @@ impl CodeSpans {
         let after = skip(bytes, at, |byte| byte == b'`');
         let length = after - at;
         if let Some(last) = &self.last
-            && last.get(&length).is_none_or(|&last| last < after)
+            && last.get(length).is_none_or(|&last| last < after)
         {
             return Err(after);
         }
@@ -32,8 +31,11 @@ impl CodeSpans {
         }
         self.misses += 1;
         if self.misses > FREE_MISSES {
-            let last = self.last.insert(BTreeMap::new());
-            last.extend(runs(bytes, after).map(|run| (run.len(), run.start)));
+            let last = self.last.insert(Vec::new());
+            for run in runs(bytes, after) {
+                last.resize(last.len().max(run.len() + 1), 0);
+                last[run.len()] = run.start;
+            }
         }
         Err(after)
     }

@@ -1,5 +1,6 @@
 //! Link definitions, `[label]: url "title"`, and the labels that refer to them.
 
+use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use super::destination::{self, title_end};
@@ -67,14 +68,15 @@ impl Definitions {
 
     /// Takes the definitions that start at these positions.
     pub(crate) fn new(text: &str, starts: &[usize]) -> Self {
-        let (mut urls, mut sorted) = (Vec::new(), Vec::new());
+        let (mut urls, mut sorted) = (Vec::new(), BinaryHeap::new());
         for &start in starts {
             if let Some(Definition { label, url, .. }) = read(text, start) {
                 sorted.push((normalized(&text[label]), urls.len()));
                 urls.push(url);
             }
         }
-        sorted.sort_unstable();
+        // A heap compiles to far less code than a sort.
+        let sorted = sorted.into_sorted_vec();
         Definitions { urls, sorted }
     }
 

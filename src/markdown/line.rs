@@ -46,18 +46,9 @@ pub(crate) struct Line {
 
 impl Line {
     /// Reads the line that starts at `start`, without searching for its end.
-    #[inline(always)]
     pub(crate) fn read(text: &str, start: usize) -> Line {
-        let bytes = text.as_bytes();
-        let (kind, mark, content) = match bytes.get(start..) {
-            Some([b'-', b' ', b'[', ..]) => (Kind::Item, start, start + 2),
-            Some([b'\n' | b'\r', ..]) => (Kind::Blank, start, start),
-            _ => {
-                let mark = skip_space(text, start);
-                let (kind, content) = classify(text, mark);
-                (kind, mark, content)
-            }
-        };
+        let mark = skip_space(text, start);
+        let (kind, content) = classify(text, mark);
         Line {
             kind,
             start,
@@ -67,13 +58,11 @@ impl Line {
     }
 
     /// The width of the indentation, with a tab stop every four columns.
-    #[inline(always)]
     pub(crate) fn indent(&self, text: &str) -> usize {
         skip_indentation(text, self.start, 0).1
     }
 
     /// Whether the line can go on with the paragraph above it. `#tag` can.
-    #[inline(always)]
     pub(crate) fn is_text(&self) -> bool {
         matches!(
             self.kind,
@@ -110,7 +99,6 @@ pub(super) fn underlines(text: &str, mark: usize) -> bool {
     matches!(bytes[mark], b'=' | b'-') && is_line_end(byte_at(bytes, end()))
 }
 
-#[inline]
 fn classify(text: &str, mark: usize) -> (Kind, usize) {
     let bytes = text.as_bytes();
     let marked = match byte_at(bytes, mark) {
@@ -146,7 +134,6 @@ fn heading(text: &str, mark: usize) -> Option<(Kind, usize)> {
 
 /// A bullet that ends at `after` needs a space or the line's end behind it; all but `*`, which
 /// would be emphasis, may also touch a `[`.
-#[inline(always)]
 fn item(text: &str, mark: usize, after: usize) -> Option<(Kind, usize)> {
     let bytes = text.as_bytes();
     let content = skip_space(text, after);
@@ -158,7 +145,6 @@ fn item(text: &str, mark: usize, after: usize) -> Option<(Kind, usize)> {
     Some(drawn.unwrap_or_else(|| item_or_fence(bytes, content)))
 }
 
-#[inline(always)]
 fn item_or_fence(bytes: &[u8], content: usize) -> (Kind, usize) {
     match byte_at(bytes, content) {
         b'`' | b'~' if opens_fence(bytes, content) => (Kind::Fence, content),

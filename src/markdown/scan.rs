@@ -16,14 +16,21 @@ pub(crate) fn find(bytes: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> us
         }
         at += CHUNK;
     }
-    match bytes.last_chunk() {
-        // The last chunk overlaps the one before it.
-        Some(chunk) if at < bytes.len() => {
-            let hits = hits(chunk, &wanted) >> (8 * (at + CHUNK - bytes.len()));
-            bytes.len().min(at + hits.trailing_zeros() as usize / 8)
-        }
-        _ => bytes.len().min(skip(bytes, at, |byte| !wanted(byte))),
-    }
+    // The last bytes, padded. A hit in the padding is past the end.
+    let hits = hits(&tail(bytes, at), &wanted);
+    bytes.len().min(at + hits.trailing_zeros() as usize / 8)
+}
+
+/// The fewer than `CHUNK` bytes from `at` on, and then zeros.
+fn tail(bytes: &[u8], at: usize) -> [u8; CHUNK] {
+    let rest = bytes.get(at..).unwrap_or_default();
+    let word = match bytes.last_chunk() {
+        Some(last) if !rest.is_empty() => u128::from_le_bytes(*last) >> (8 * (CHUNK - rest.len())),
+        _ => rest
+            .iter()
+            .rfold(0, |word, &byte| word << 8 | u128::from(byte)),
+    };
+    word.to_le_bytes()
 }
 
 /// All ones in each byte that is `wanted`.
@@ -59,7 +66,6 @@ pub(crate) fn is_line_end(byte: u8) -> bool {
 }
 
 /// Where the line that holds `from` ends, before its LF, CRLF or CR.
-#[inline(always)]
 pub(crate) fn line_end(bytes: &[u8], from: usize) -> usize {
     find(bytes, from, is_line_end)
 }
@@ -86,6 +92,12 @@ pub(crate) fn with_line_feeds(text: String) -> String {
         out.extend(["\n", line.strip_prefix('\n').unwrap_or(line)]);
     }
     out
+}
+
+/// `str::contains`, which the compiler would otherwise build anew for each caller.
+#[inline(never)]
+pub(crate) fn contains(text: &str, part: &str) -> bool {
+    text.contains(part)
 }
 
 /// Whether `bytes` starts with `prefix`, in any ASCII case.

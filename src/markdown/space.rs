@@ -27,7 +27,6 @@ pub(crate) fn skip_space(text: &str, from: usize) -> usize {
 /// Skips the space at `from`, which is in `column`. Gives the position and the column after it.
 ///
 /// A tab goes to the next multiple of four, and a plain, no-break or ideographic space takes one.
-#[inline]
 pub(crate) fn skip_indentation(text: &str, from: usize, mut column: usize) -> (usize, usize) {
     let mark = skip_space(text, from);
     for byte in &text.as_bytes()[from..mark] {
@@ -56,7 +55,7 @@ fn skip_rare_space(text: &str, from: usize) -> usize {
 pub(crate) fn trim_end(text: &str, range: Range<usize>) -> usize {
     match text.as_bytes().get(range.end.wrapping_sub(1)) {
         Some(b'!'..=b'~') => range.end,
-        _ => range.start + text[range].trim_end_matches(is_space).len(),
+        _ => text_end(text, range),
     }
 }
 
@@ -66,6 +65,16 @@ pub(crate) fn trim(text: &str, range: Range<usize>) -> Range<usize> {
     let end = trim_end(text, range.clone());
     match text.as_bytes().get(range.start) {
         Some(b'!'..=b'~') => range.start..end,
-        _ => end - text[range.start..end].trim_start_matches(is_space).len()..end,
+        _ => text_start(text, range.start..end)..end,
     }
+}
+
+#[inline(never)]
+fn text_end(text: &str, range: Range<usize>) -> usize {
+    range.start + text[range].trim_end_matches(is_space).len()
+}
+
+#[inline(never)]
+fn text_start(text: &str, range: Range<usize>) -> usize {
+    range.end - text[range].trim_start_matches(is_space).len()
 }

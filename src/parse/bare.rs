@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::document::label;
-use crate::markdown::scan::{byte_at, find};
+use crate::markdown::scan::{byte_at, contains, find};
 use crate::markdown::space::is_space;
 
 /// More characters than this before the URL are a sentence, not a label.
@@ -60,8 +60,8 @@ fn is_label(before: &str) -> bool {
     };
     let is_closed = || {
         before.matches('`').count().is_multiple_of(2)
-            && !before.contains("](")
-            && !before.contains("<!--")
+            && !contains(before, "](")
+            && !contains(before, "<!--")
     };
     is_short && (is_plain() || is_closed())
 }
@@ -95,8 +95,9 @@ fn url_end(text: &str, host: usize) -> Option<usize> {
             | (byte == b'"')
             | (byte == b'`')
     });
-    let ends_url =
-        |c: char| is_space(c) || c.is_control() || "<>\"`，。、；：！？（）—“”".contains(c);
+    let ends_url = |c: char| {
+        is_space(c) || c.is_control() || "<>\"`，。、；：！？（）—“”".chars().any(|it| it == c)
+    };
     let end = match byte_at(bytes, ascii_end).is_ascii() {
         true => ascii_end,
         false => text[ascii_end..]

@@ -25,7 +25,7 @@ pub(super) struct Head {
 
 /// Finds the link or else the bare URL that makes a line an entry. The line's text starts at
 /// `start`, and `form` is `Item` or `Line`.
-#[inline(always)]
+#[inline]
 pub(super) fn find(
     text: &str,
     definitions: &Definitions,
@@ -182,15 +182,17 @@ pub(super) fn after_separator(text: &str, at: usize) -> usize {
     match text.as_bytes()[at..] {
         [b':', b' ', b'!'..=b'~', ..] => at + 2,
         [b'\n', ..] => at,
-        _ => {
-            let (is_apart, at) = (skip_space(text, at) > at, skip_space(text, at));
-            let rest = match text.as_bytes()[at..] {
-                [b':', b':' | b')' | b'a'..=b'z', ..] if is_apart => None,
-                [b'-', b'-'] | [b'-', b'-', 0..=b' ', ..] => Some(&text[at + 2..]),
-                [b'-', b'-' | b'>' | b'0'..=b'9', ..] => None,
-                _ => text[at..].strip_prefix(SEPARATORS),
-            };
-            rest.map_or(at, |rest| skip_space(text, text.len() - rest.len()))
-        }
+        _ => after_any_separator(text, at),
     }
+}
+
+fn after_any_separator(text: &str, at: usize) -> usize {
+    let (is_apart, at) = (skip_space(text, at) > at, skip_space(text, at));
+    let rest = match text.as_bytes()[at..] {
+        [b':', b':' | b')' | b'a'..=b'z', ..] if is_apart => None,
+        [b'-', b'-'] | [b'-', b'-', 0..=b' ', ..] => Some(&text[at + 2..]),
+        [b'-', b'-' | b'>' | b'0'..=b'9', ..] => None,
+        _ => text[at..].strip_prefix(SEPARATORS),
+    };
+    rest.map_or(at, |rest| skip_space(text, text.len() - rest.len()))
 }

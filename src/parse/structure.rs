@@ -82,7 +82,7 @@ impl<'a> Parser<'a> {
         let mut blocks = Blocks::index(self.text, from, self.store.margin).with_title(title);
         // Where the last paragraph starts, if it holds no entry.
         let mut paragraph = None;
-        while let Some(block) = blocks.start() {
+        while let Some(block) = blocks.start_inline() {
             let Block {
                 start,
                 mark,
@@ -97,20 +97,17 @@ impl<'a> Parser<'a> {
             };
             match block.kind {
                 Kind::Blank => {}
-                Kind::Item if !block.is_quoted => {
-                    paragraph = None;
-                    if let Some(entry) = self.reader.read(&mut blocks, line(EntryForm::Item)) {
-                        let depth = block.kept as u8;
-                        self.push(Entry { depth, ..entry });
-                    }
-                }
                 Kind::Text if mark == title => self.underlined_title(&mut blocks, mark),
-                Kind::Text if !block.is_quoted => {
+                Kind::Item | Kind::Text if !block.is_quoted => {
+                    let (form, depth) = match block.kind {
+                        Kind::Item => (EntryForm::Item, block.kept as u8),
+                        _ => (EntryForm::Line, 0),
+                    };
                     if !block.is_wrapped {
                         paragraph = Some(mark);
                     }
-                    if let Some(entry) = self.reader.read(&mut blocks, line(EntryForm::Line)) {
-                        self.push(entry);
+                    if let Some(entry) = self.reader.read(&mut blocks, line(form)) {
+                        self.push(Entry { depth, ..entry });
                         paragraph = None;
                     }
                 }

@@ -5,7 +5,7 @@ use super::{After, Block, Blocks};
 use crate::markdown::definition;
 use crate::markdown::fence::{closer_end, run};
 use crate::markdown::line::{Kind, Line};
-use crate::markdown::scan::{byte_at, is_line_end, line_end, next_line};
+use crate::markdown::scan::{byte_at, contains, is_line_end, line_end, next_line};
 
 impl Blocks<'_> {
     /// Finds the end of a block that has no inlines, and moves past it.
@@ -73,7 +73,7 @@ impl Blocks<'_> {
             }
             let Line { kind, content, .. } = Line::read(text, line.mark);
             let has_link =
-                || text[content..end].starts_with('[') || text[content..end].contains("](");
+                || text[content..end].starts_with('[') || contains(&text[content..end], "](");
             // A fence is a block of its own, so that no item inside it counts.
             let is_apart = kind == Kind::Fence || (kind == Kind::Item && has_link());
             if !line.is_deep(text) || (self.is_index && !line.is_quoted() && is_apart) {
@@ -130,7 +130,7 @@ impl Blocks<'_> {
         loop {
             let line = self.below(end)?;
             end = self.end_of(&line);
-            if self.text[line.mark..end].contains(&fence[..3]) {
+            if contains(&self.text[line.mark..end], &fence[..3]) {
                 return closer_end(self.text, line.mark, fence).filter(|_| !is_under_blank);
             }
             is_under_blank = line.is_blank(self.text);

@@ -145,8 +145,14 @@ impl<'a> Blocks<'a> {
     /// Starts the next block. If it [has inlines](Block::has_inlines), only its first line is
     /// judged and `end` is not set: the caller finds the line's end, and [passes](Self::pass) it.
     /// That lets the parser search each line once.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn start(&mut self) -> Option<Block> {
+        self.start_inline()
+    }
+
+    /// [`start`](Self::start), for the parser's main loop.
+    #[inline(always)]
+    pub(crate) fn start_inline(&mut self) -> Option<Block> {
         match self.start_plain() {
             Some(block) => Some(block),
             None if self.at < self.text.len() => Some(self.start_any()),
