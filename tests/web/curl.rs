@@ -179,10 +179,11 @@ fn a_probe_that_hangs_is_ended_once_the_index_is_found() {
 #[test]
 fn a_missing_curl_is_explained_in_one_line() {
     let empty = scratch("curl-missing", &[]);
+    let url = format!("{}/a/b", hostile());
     let ran = finish(
         llms_txt(&empty)
             .env("PATH", &empty)
-            .args(["discover", "http://127.0.0.1:1/a/b"]),
+            .args(["discover", &url]),
     );
     assert_eq!(
         ran.err,

@@ -15,8 +15,8 @@ pub(super) fn max_file_bytes(transfer: &Transfer) -> usize {
     (transfer.request.max_bytes()).clamp(LEAST_FILE_BYTES, isize::MAX as usize)
 }
 
-/// If every server `multiplexes`, the transfers wait to share its first connection. Elsewhere that
-/// wait could last as long as the first response does.
+/// If every server is known to multiplex, the transfers wait to share its first connection. With
+/// HTTP/1, curl 8.11 and later would wait for the whole first response, however slow.
 pub(super) fn write(transfers: &[(Transfer, Files)], workers: usize, multiplexes: bool) -> Vec<u8> {
     let mut config = Config(Vec::new());
     config.switches("parallel silent no-progress-meter");
