@@ -161,37 +161,4 @@ mod tests {
         ];
         assert_eq!(links(header), expected);
     }
-
-    #[test]
-    fn retry_dates_count_from_the_servers_clock() {
-        let wait = |until, now: Option<&str>| {
-            let response = Response::new(429, "").with_headers([("Retry-After", until)]);
-            let response = response.with_headers(now.map(|now| ("Date", now)));
-            retry_after(&response).map(|wait| wait.as_secs())
-        };
-        let now = Some("Wed, 28 Feb 2024 23:59:58 GMT");
-        assert_eq!(wait("7", None), Some(7));
-        assert_eq!(wait("Fri, 01 Mar 2024 00:00:01 GMT", now), Some(86_403));
-        assert_eq!(
-            wait("Fri, 28 Feb 2025 23:59:58 GMT", now),
-            Some(366 * 86_400)
-        );
-        assert_eq!(wait("Mon, 01 Jan 2024 00:00:00 GMT", now), Some(0));
-        assert_eq!(wait("Thursday, 29-Feb-24 00:00:01 GMT", now), Some(3));
-        assert_eq!(wait("Fri Mar  1 00:00:01 2024", now), Some(86_403));
-        assert_eq!(wait("Fri, 01 Mar 2024 00:00:01 GMT", None), Some(0));
-        let example = unix_time("Sun, 06 Nov 1994 08:49:37 GMT");
-        assert_eq!(example, Some(Duration::from_secs(784_111_777)));
-        assert_eq!(wait("-1", now), None);
-        assert_eq!(wait("soon", now), None);
-    }
-
-    #[test]
-    fn credentials_become_basic_authorization() {
-        // The example of RFC 7617, then the other two lengths of padding.
-        let example = basic_authorization("Aladdin:open%20sesame");
-        assert_eq!(example, "Basic QWxhZGRpbjpvcGVuIHNlc2FtZQ==");
-        assert_eq!(basic_authorization("a"), "Basic YTo=");
-        assert_eq!(basic_authorization("a:b"), "Basic YTpi");
-    }
 }

@@ -3,15 +3,17 @@
 use std::cell::Cell;
 use std::future::ready;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use llms_txt::expand::{Context, Expansion};
-use llms_txt::fetch::{self, Error, ErrorKind, Machine, Options, Request, Response, Step};
+use llms_txt::fetch::{
+    self, Download, Error, ErrorKind, Machine, Options, Request, Response, Step,
+};
 
 use crate::command::run;
 use crate::drivers::block_on;
 use crate::server::serve_persistent;
-use crate::site::{index_of, text};
+use crate::site::{Site, index_of, text, url};
 
 fn expansion(links: impl Iterator<Item = String>, concurrency: usize) -> Expansion {
     let links: Vec<_> = links.collect();
@@ -136,6 +138,38 @@ fn the_pause_holds_for_the_whole_origin_and_for_no_other() {
     for (host, time) in &times[4..] {
         assert_eq!(*time > 5.0, host == "example.com", "{host} at {time} s");
     }
+}
+
+#[test]
+fn retry_after_is_seconds_or_a_date_that_counts_from_the_servers_clock() {
+    let wait = |until, date: Option<&str>| {
+        let site = Site::new([(
+            "/a",
+            busy(Some(until)).with_headers(date.map(|it| ("Date", it))),
+        )]);
+        let options = Options::new().timeout(Duration::MAX);
+        site.run(Download::new(&url("/a"), &options)).unwrap_err();
+        site.requests()[1].delay().unwrap().as_secs_f64()
+    };
+    for (until, seconds) in [
+        ("7", 7.0),
+        ("1.5", 1.5),
+        ("Fri, 01 Mar 2024 00:00:01 GMT", 86_403.0),
+        ("Fri, 28 Feb 2025 23:59:58 GMT", 366.0 * 86_400.0),
+        ("Thursday, 29-Feb-24 00:00:01 GMT", 3.0),
+        ("Fri Mar  1 00:00:01 2024", 86_403.0),
+        ("Mon, 01 Jan 2024 00:00:00 GMT", 0.1),
+        ("-1", 0.5),
+        ("soon", 0.5),
+    ] {
+        assert_eq!(
+            wait(until, Some("Wed, 28 Feb 2024 23:59:58 GMT")),
+            seconds,
+            "{until}"
+        );
+    }
+    let expected = 4_102_444_800.0 - UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
+    assert!((wait("Fri, 01 Jan 2100 00:00:00 GMT", None) - expected).abs() < 60.0);
 }
 
 #[test]

@@ -77,6 +77,30 @@ fn no_result_progress_report_or_debug_text_has_a_secret_query() {
 }
 
 #[test]
+fn credentials_become_basic_authorization() {
+    // The example of RFC 7617, then the other two lengths of padding.
+    for (credentials, expected) in [
+        (
+            "Aladdin:open%20sesame",
+            "Basic QWxhZGRpbjpvcGVuIHNlc2FtZQ==",
+        ),
+        ("a", "Basic YTo="),
+        ("a:b", "Basic YTpi"),
+    ] {
+        let (site, start) = (
+            Site::default(),
+            url(&format!("https://{credentials}@example.com")),
+        );
+        site.run(Download::new(&start, &Options::new()))
+            .unwrap_err();
+        assert_eq!(
+            site.requests()[0].headers().last(),
+            Some(("Authorization", expected))
+        );
+    }
+}
+
+#[test]
 fn pages_that_differ_only_in_a_redirects_query_are_two_documents() {
     let site = Site::new([
         ("/a", redirect("/view?id=1")),
@@ -135,10 +159,19 @@ fn everything_in(folder: &Path) -> String {
 fn no_command_prints_or_stores_a_secret_query() {
     let origin = serve(|exchange| match exchange.path() {
         "/llms.txt?token=SECRET" | "/llms.txt" => exchange.reply(200, "", INDEX),
+        "/html?token=SECRET" => exchange.reply(
+            200,
+            "Content-Type: text/html\r\n",
+            "<!doctype html><link rel=alternate type=text/markdown href='?token=SECRET&md'>\
+             <h1>Page</h1><p>Go <a href=#top>up</a>.",
+        ),
         "/a.md" => exchange.reply(302, "Location: /signed/a.md?sig=SECRET\r\n", ""),
         "/gone.md" => exchange.reply(302, "Location: /signed/gone.md?sig=SECRET\r\n", ""),
         "/odd.md" => exchange.reply(302, "Location: http://[/?sig=SECRET\r\n", ""),
-        "/signed/a.md?sig=SECRET" | "/b.md?v=2" | "/page?token=SECRET" => {
+        "/signed/a.md?sig=SECRET"
+        | "/b.md?v=2"
+        | "/page?token=SECRET"
+        | "/html?token=SECRET&md" => {
             exchange.reply(200, "", "# Page\n\nGo [up](#top). ![Figure](gone.md)")
         }
         _ => exchange.reply(404, "", ""),
@@ -152,9 +185,10 @@ fn no_command_prints_or_stores_a_secret_query() {
         "ctx URL --urls --format markdown",
         "discover URL --json",
         "find URL",
+        "get URL",
         "export URL .",
     ] {
-        for path in ["llms.txt", "page", "missing.txt", "missing/page"] {
+        for path in ["llms.txt", "page", "html", "missing.txt", "missing/page"] {
             let ran = run_in(
                 &folder,
                 &line.replace("URL", &format!("{origin}/{path}?token=SECRET")),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Error, ErrorKind, Location, Purpose, Validators, location};
+use crate::fetch::{Error, ErrorKind, Location, Purpose, Validators, location};
 
 pub(super) struct Job<T> {
     pub(super) tag: T,
@@ -21,7 +21,8 @@ pub(super) struct Job<T> {
 }
 
 impl<T> Job<T> {
-    /// The query of `location` counts as published unless it is `secret_query`.
+    /// The query of `location` counts as published unless it holds `secret_query`, which a page may
+    /// repeat in its links.
     pub(super) fn new(
         tag: T,
         location: Location,
@@ -29,9 +30,10 @@ impl<T> Job<T> {
         secret_query: Option<&str>,
     ) -> Job<T> {
         let location = location.without_credentials().without_fragment();
+        let is_secret = |query: &str| secret_query.is_some_and(|secret| query.contains(secret));
         let query = location.as_url().query();
         Job {
-            published_query: query.filter(|_| query != secret_query).map(str::to_owned),
+            published_query: query.filter(|query| !is_secret(query)).map(str::to_owned),
             tag,
             location,
             purpose,
