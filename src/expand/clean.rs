@@ -5,20 +5,13 @@ use std::ops::Range;
 
 use super::links::{self, Form, Target};
 use crate::full::mdx;
+pub(super) use crate::full::normalize;
 use crate::markdown::block::{Block, Blocks};
 use crate::markdown::line::Kind;
-use crate::markdown::scan::{self, find, starts_with_ignore_case};
+use crate::markdown::scan::{find, starts_with_ignore_case};
 use crate::markdown::space::trim;
 
 pub(super) const DATA_IMAGE: &str = "data:image/";
-
-/// `text` without a BOM, and with LF for CRLF and CR.
-pub(super) fn normalize(mut text: String) -> String {
-    if text.starts_with('\u{FEFF}') {
-        text.remove(0);
-    }
-    scan::with_line_feeds(text)
-}
 
 /// The normalized `text` of one page, [cleaned](clean) and without the statements of MDX.
 pub(super) fn page(text: String) -> String {

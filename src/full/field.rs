@@ -37,7 +37,7 @@ pub(super) fn read_key(text: &str) -> Option<(Option<Key>, usize)> {
 }
 
 /// A YAML scalar without its quotes, with its lines joined.
-pub(super) fn scalar(raw: &str) -> Cow<'_, str> {
+pub(crate) fn scalar(raw: &str) -> Cow<'_, str> {
     let mut raw = raw.trim_ascii();
     let (first, block) = raw.split_at(line_end(raw.as_bytes(), 0));
     if matches!(first, ">" | ">-" | "|" | "|-") {
@@ -45,10 +45,7 @@ pub(super) fn scalar(raw: &str) -> Cow<'_, str> {
     }
     let inside = |quote| raw.strip_prefix(quote)?.strip_suffix(quote);
     let value: Cow<'_, str> = match (inside('"'), inside('\'')) {
-        (Some(text), _) if text.contains('\\') => {
-            let parts = text.split("\\\\").map(|part| part.replace("\\\"", "\""));
-            parts.collect::<Vec<_>>().join("\\").into()
-        }
+        (Some(text), _) if text.contains('\\') => unescape(text).into(),
         (_, Some(text)) if text.contains("''") => text.replace("''", "'").into(),
         (double, single) => double.or(single).unwrap_or(raw).into(),
     };
@@ -57,6 +54,30 @@ pub(super) fn scalar(raw: &str) -> Cow<'_, str> {
         return words.join(" ").into();
     }
     value
+}
+
+/// Decodes the escapes between double quotes. One that YAML does not know stays as written.
+fn unescape(mut rest: &str) -> String {
+    let mut text = String::new();
+    while let Some((before, after)) = rest.split_once('\\') {
+        text.push_str(before);
+        let coded = |digits: usize| {
+            let number = u32::from_str_radix(after.get(1..=digits)?, 16).ok()?;
+            Some((char::from_u32(number)?, digits + 1))
+        };
+        let escaped = match after.chars().next() {
+            Some('n' | 'r' | 't' | ' ') => Some((' ', 1)),
+            Some('x') => coded(2),
+            Some('u') => coded(4),
+            Some('U') => coded(8),
+            Some(sign @ ('"' | '\\' | '/')) => Some((sign, 1)),
+            _ => None,
+        };
+        let (character, length) = escaped.unwrap_or(('\\', 0));
+        text.push(character);
+        rest = &after[length..];
+    }
+    text + rest
 }
 
 /// The names and decoded values of the attributes in `tag`, which starts after the element's name.

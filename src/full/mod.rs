@@ -4,7 +4,7 @@ mod choose;
 mod code;
 mod counted;
 pub(crate) mod excerpt;
-mod field;
+pub(crate) mod field;
 pub(crate) mod glob;
 mod headings;
 mod layout;
@@ -27,3 +27,12 @@ pub use passage::{Passage, passages};
 pub use rank::rank;
 pub use split::{FullText, split};
 pub use verdict::is_full_text;
+
+/// A page's `text` without a BOM, and with LF for CRLF and CR.
+#[cfg(any(feature = "fetch", feature = "generate"))]
+pub(crate) fn normalize(mut text: String) -> String {
+    if text.starts_with('\u{FEFF}') {
+        text.remove(0);
+    }
+    crate::markdown::scan::with_line_feeds(text)
+}

@@ -1,6 +1,7 @@
 //! The few fields that site generators share in the YAML or TOML at the top of a Markdown page.
 
 use super::markup::forbids_index;
+use crate::full::field;
 
 #[derive(Default)]
 pub(super) struct FrontMatter {
@@ -34,7 +35,7 @@ pub(super) fn split(text: &str) -> (FrontMatter, &str) {
                 let is_open = |it: &str| it.starts_with("\"\"\"") && !it[3..].ends_with("\"\"\"");
                 let goes_on = |line: &&str| line.is_empty() || line.starts_with([' ', '\t']);
                 while let Some(line) = lines.next_if(|line| goes_on(line) || is_open(&value)) {
-                    value.extend([" ", line.trim()]);
+                    value.extend(["\n", line.trim()]);
                 }
                 let text = Some(scalar(value.trim())).filter(|text| !text.trim().is_empty());
                 *if key == "title" {
@@ -92,49 +93,16 @@ fn delimit(text: &str) -> Option<(&str, char, &str)> {
     None
 }
 
-/// The text of a value, which may be quoted, be a block after `>` or `|`, or end in a comment.
+/// The text of a value, which may also have TOML's three quotes or end in a comment.
 fn scalar(value: &str) -> String {
-    let quoted = |quote: char| {
-        let inside = value.strip_prefix(quote)?;
-        Some(&inside[..inside.rfind(quote)?])
+    let value = match value.chars().next() {
+        Some('"') if value.starts_with("\"\"\"") => value.get(2..value.len() - 2).unwrap_or(""),
+        Some(quote @ ('"' | '\'')) => &value[..=value.rfind(quote).unwrap_or(0)],
+        Some('>' | '|') => value,
+        _ => value.split(" #").next().unwrap_or_default(),
     };
-    if let Some(inside) = value.strip_prefix("\"\"\"") {
-        unescape(inside.trim_end_matches('"'))
-    } else if let Some(inside) = quoted('"') {
-        unescape(inside)
-    } else if let Some(inside) = quoted('\'') {
-        inside.replace("''", "'")
-    } else if value.starts_with(['>', '|']) {
-        value.split_once(' ').unwrap_or_default().1.to_owned()
-    } else {
-        let text = value.split(" #").next().unwrap_or_default().trim();
-        if matches!(text, "null" | "~") {
-            ""
-        } else {
-            text
-        }
-        .to_owned()
+    match value {
+        "null" | "~" => String::new(),
+        _ => field::scalar(value).into_owned(),
     }
-}
-
-fn unescape(mut rest: &str) -> String {
-    let mut text = String::new();
-    while let Some((before, after)) = rest.split_once('\\') {
-        text.push_str(before);
-        let coded = |digits: usize| {
-            let number = u32::from_str_radix(after.get(1..=digits)?, 16).ok()?;
-            Some((char::from_u32(number)?, digits + 1))
-        };
-        let escaped = match after.chars().next() {
-            Some('n' | 'r' | 't' | ' ') => Some((' ', 1)),
-            Some('x') => coded(2),
-            Some('u') => coded(4),
-            Some('U') => coded(8),
-            other => other.map(|character| (character, character.len_utf8())),
-        };
-        let (character, length) = escaped.unwrap_or(('\\', 0));
-        text.push(character);
-        rest = &after[length..];
-    }
-    text + rest
 }

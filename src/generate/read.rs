@@ -10,7 +10,7 @@ use super::page::Page;
 use super::plain::{shorten, tidy};
 use super::{Generator, Reason, front_matter, path, seal, sort};
 use crate::full::mdx;
-use crate::markdown::scan::with_line_feeds;
+use crate::full::normalize;
 use crate::{Url, escape, html};
 
 /// Gives the text of the file at a path.
@@ -50,7 +50,7 @@ pub(super) fn page(generator: &Generator, files: &Files, id: usize, read: Read<'
     if reader.page.left_out.is_none() {
         match reader.text(path) {
             Some(text) if path::is_html(path) => reader.html(&text),
-            Some(text) => reader.markdown(&normalized(text)),
+            Some(text) => reader.markdown(&normalize(text.into_owned())),
             None => reader.page.left_out = Some(Reason::Unreadable),
         }
     }
@@ -140,7 +140,7 @@ impl<'b> Reader<'_, 'b> {
     fn twins(&mut self) -> (Option<String>, Option<String>) {
         let (mut given, mut own) = (None, None);
         for twin in &self.files.pages[self.id].twins {
-            let Some(text) = self.text(twin).map(normalized) else {
+            let Some(text) = self.text(twin).map(|it| normalize(it.into_owned())) else {
                 continue;
             };
             if seal::is_intact(&text) && path::html_of_twin(twin).is_some() {
@@ -254,13 +254,4 @@ impl<'b> Reader<'_, 'b> {
             self.menus.push(ids);
         }
     }
-}
-
-/// `text` without a BOM, and with LF for each line end.
-fn normalized(text: Cow<'_, str>) -> String {
-    let mut text = with_line_feeds(text.into_owned());
-    if text.starts_with('\u{FEFF}') {
-        text.remove(0);
-    }
-    text
 }
