@@ -126,6 +126,7 @@ const fn layout(evidence: Evidence, steps: &'static [Step]) -> Layout {
 /// The positions in [`LAYOUTS`] of those that other code names.
 pub(super) const WRITTEN: usize = 0;
 pub(super) const WRAPPED: usize = 1;
+pub(super) const FRONT_MATTER: usize = LAYOUTS.len() - 8;
 pub(super) const DESCRIBED_H1: usize = LAYOUTS.len() - 5;
 pub(super) const RULED_H1: usize = LAYOUTS.len() - 4;
 pub(super) const ANY_H1: usize = LAYOUTS.len() - 3;

@@ -41,6 +41,11 @@ pub(super) fn trim(text: &str) -> &str {
     text[skip_blank(text, 0)..].trim_ascii_end()
 }
 
+/// Whether the line that starts at `at` is the first, or the line above it is blank.
+pub(super) fn follows_blank(text: &str, at: usize) -> bool {
+    last_line(without_line_end(&text[..at])).is_empty()
+}
+
 pub(super) fn without_line_end(text: &str) -> &str {
     let text = text.strip_suffix('\n').unwrap_or(text);
     text.strip_suffix('\r').unwrap_or(text)

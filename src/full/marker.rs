@@ -212,6 +212,8 @@ impl<'a> Matcher<'a> {
     }
 
     fn front_matter(&mut self, length: usize) -> Option<Given> {
+        let bytes = self.rest().as_bytes();
+        require(bytes.get(length - 1) == bytes.first())?;
         let rule = self.rule().filter(|rule| rule.len() >= length)?;
         let mut given = Given::default();
         // Fern passes front matter through a formatter, which takes it for a rule and a heading.
@@ -243,7 +245,9 @@ impl<'a> Matcher<'a> {
             if let Some(key) = key {
                 self.field(key, field::scalar(value), &mut given);
             }
-            while self.rest().starts_with("# ") {
+            // After a blank line, `#` starts a heading and not a comment.
+            while self.rest().starts_with("# ") && !lines::follows_blank(self.text, self.marker.end)
+            {
                 self.line()?;
             }
             if self.rest().starts_with(closer) {

@@ -26,7 +26,7 @@ pub(crate) fn clean(text: &str) -> Cow<'_, str> {
         if end > block.start {
             out.push_str(&text[copied..block.start]);
             // One blank line stays between the blocks on either side.
-            let follows_blank = lines::last_line(lines::without_line_end(&out)).is_empty();
+            let follows_blank = lines::follows_blank(&out, out.len());
             copied = if follows_blank {
                 lines::skip_blank(text, end)
             } else {
@@ -77,8 +77,7 @@ fn statement_end(text: &str, start: usize, read_to: &mut usize) -> Option<usize>
     let last = loop {
         let (line, next) = lines::line(text, end);
         // Prose at the margin after a blank line shows that the brackets were miscounted.
-        let follows_blank =
-            end > start && lines::last_line(lines::without_line_end(&text[..end])).is_empty();
+        let follows_blank = end > start && lines::follows_blank(text, end);
         let is_outside = follows_blank
             && !in_template
             && !line.is_empty()

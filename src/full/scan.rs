@@ -57,7 +57,7 @@ pub(super) fn scan(text: &str, from: usize, has_docs: bool) -> Scan {
             next = end;
             counted.push(lines);
         } else if starts_line || bytes[start - 1] == b'>' {
-            let layouts = layouts_at(text, at);
+            let layouts = layouts_at(text, at, &mut next);
             if layouts != 0 {
                 let weight = weight(text, at, layouts);
                 is_plain &= !matches!(weight, Weight::Heavy);

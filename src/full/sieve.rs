@@ -3,23 +3,31 @@
 
 use super::field::{may_end_place, read_key};
 use super::layout::{
-    ANY_H1, ANY_H2, DESCRIBED_H1, FIELD_OPENINGS, LAYOUTS, RULED_H1, RULED_H2, Step, WRITTEN,
+    ANY_H1, ANY_H2, DESCRIBED_H1, FIELD_OPENINGS, FRONT_MATTER, LAYOUTS, RULED_H1, RULED_H2, Step,
+    WRITTEN,
 };
-use super::marker::Matcher;
+use super::marker::{self, Matcher};
 use super::{counted, lines};
 
-/// One bit for each of the [`LAYOUTS`] whose marker is at `at`.
+/// One bit for each of the [`LAYOUTS`] whose marker is at `at`. If that is front matter, `next` is
+/// moved past it, since no other marker starts inside.
 #[inline]
-pub(super) fn layouts_at(text: &str, at: usize) -> u32 {
+pub(super) fn layouts_at(text: &str, at: usize, next: &mut usize) -> u32 {
     let possible = match text.as_bytes()[at..] {
         [b'#', b'#', b'#', ..] | [b'-', b'-', b'-', b'\n', b'\n', ..] => return 0,
         [b'#', ..] => return at_heading(text, at),
-        [b'<', b'a'..=b'z' | b'!' | b'|', ..] => const { starting_with(b'<', 0) },
+        [b'<', b'a'..=b'z' | b'!' | b'|', ..] => const { starting_with(Start::Tag) },
         [first @ (b'-' | b'=' | b'*'), _, third, ..] if third == first => {
-            const { starting_with(b'-', 0) }
+            let rules = const { starting_with(Start::Rule) };
+            let Some(front_matter) = marker::read(text, at, LAYOUTS[FRONT_MATTER].steps) else {
+                return matching(text, at, rules);
+            };
+            *next = front_matter.end;
+            let others = const { starting_with(Start::FrontMatter) & !(1 << FRONT_MATTER) };
+            return 1 << FRONT_MATTER | matching(text, at, others);
         }
         [one, two, ..] if FIELD_OPENINGS.contains(&[one | 0x20, two | 0x20]) => {
-            const { starting_with(b'a', 0) }
+            const { starting_with(Start::Field) }
         }
         _ => return 0,
     };
@@ -42,8 +50,8 @@ fn at_heading(text: &str, at: usize) -> u32 {
         || may_give_place(&text[below..])
         || level == 1 && may_give_place(&text[below_summary()..]);
     let possible = match level {
-        1 if may_have_place => const { starting_with(b'#', 1) },
-        _ if may_have_place => const { starting_with(b'#', 2) },
+        1 if may_have_place => const { starting_with(Start::H1) },
+        _ if may_have_place => const { starting_with(Start::H2) },
         _ if title.is_empty() => return 0,
         _ => {
             let is_ruled = u32::from(lines::before_rule(&text[..at]).is_some());
@@ -57,12 +65,14 @@ fn at_heading(text: &str, at: usize) -> u32 {
     matching(text, at, possible)
 }
 
-/// Whether `text` starts with a field or a URL.
+/// Whether `text` starts with a URL, a known field or several fields.
 fn may_give_place(text: &str) -> bool {
     matches!(
         text.as_bytes(),
         [b'/' | b'[', ..] | [b'h', b't', ..] | [b'<', b'h', b't', ..]
-    ) || read_key(text).is_some()
+    ) || read_key(text).is_some_and(|(key, _)| {
+        key.is_some() || read_key(&text[lines::line(text, 0).1..]).is_some()
+    })
 }
 
 fn matching(text: &str, at: usize, possible: u32) -> u32 {
@@ -71,24 +81,31 @@ fn matching(text: &str, at: usize, possible: u32) -> u32 {
     matching.map(|layout| 1 << layout).sum()
 }
 
-/// The layouts that start with a heading of `level` (for `#`), a tag (`<`), a rule (`-`) or a
-/// field (`a`).
-const fn starting_with(sort: u8, level: u8) -> u32 {
+/// The sorts of line that a marker starts with.
+#[derive(Clone, Copy)]
+enum Start {
+    H1,
+    H2,
+    Tag,
+    Rule,
+    FrontMatter,
+    Field,
+}
+
+/// One bit for each layout that has this `start`.
+const fn starting_with(start: Start) -> u32 {
     let (mut layouts, mut index) = (0, 0);
     while index < LAYOUTS.len() {
-        let fits = match LAYOUTS[index].steps[0] {
-            Step::Heading(own, _) => sort == b'#' && own == level,
-            Step::Between(open, ..) => {
-                sort == if open.as_bytes()[0] == b'<' {
-                    b'<'
-                } else {
-                    b'-'
-                }
-            }
-            Step::Element => sort == b'<',
-            Step::Rule | Step::FrontMatter(..) => sort == b'-',
-            _ => sort == b'a',
+        let own = match LAYOUTS[index].steps[0] {
+            Step::Heading(1, _) => Start::H1,
+            Step::Heading(..) => Start::H2,
+            Step::Between(open, ..) if open.as_bytes()[0] == b'<' => Start::Tag,
+            Step::Element => Start::Tag,
+            Step::Between(..) | Step::Rule => Start::Rule,
+            Step::FrontMatter(..) => Start::FrontMatter,
+            _ => Start::Field,
         };
+        let fits = own as u8 == start as u8;
         layouts |= (fits as u32) << index;
         index += 1;
     }

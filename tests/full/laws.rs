@@ -35,7 +35,8 @@ fn context(pages: &[&str]) -> Context {
         if number % 2 == 0 {
             index += &format!("\n## Section {number}\n\n");
         }
-        index += &format!("- [Page {number}](/{number}.md): Notes\n");
+        let notes = if number < 3 { ": Notes" } else { "" };
+        index += &format!("- [Page {number}](/{number}.md){notes}\n");
     }
     let url = llms_txt::Url::parse("https://example.com/llms.txt").unwrap();
     let index = Index::new(llms_txt::parse(index).unwrap()).at(&url);
@@ -71,7 +72,7 @@ pub fn markdown_is_read_back_as_the_same_pages(pages: &[&str]) {
             (Some(&*document.listing.name), url),
             "{output}"
         );
-        assert_eq!(page.description(), Some("Notes"));
+        assert_eq!(page.description(), document.listing.notes.as_deref());
         if !document.text.to_lowercase().contains("page") {
             assert_eq!(
                 page.text().trim_ascii(),
