@@ -10,6 +10,9 @@ use super::space::{skip_indentation, trim};
 /// The part of an index that can hold structure: all but a BOM, a fence around the whole, and
 /// front matter.
 pub(crate) fn body(text: &str) -> Range<usize> {
+    if text.starts_with('#') {
+        return 0..text.len();
+    }
     let start = if text.starts_with('\u{FEFF}') { 3 } else { 0 };
     let inside = inside_fence(text, start).unwrap_or(start..text.len());
     after_front_matter(&text[..inside.end], inside.start).unwrap_or(inside.start)..inside.end

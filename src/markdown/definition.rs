@@ -92,13 +92,17 @@ impl Definitions {
         (*known == label).then(|| self.urls[*index].clone())
     }
 
-    /// The most bytes that writing out the URL of each reference could add to `text`.
-    pub(crate) fn growth(&self, text: &str) -> usize {
+    /// The most bytes that writing out the URL of each reference could add to `text`, in which the
+    /// definitions have these `starts`. It is 0 only if nothing refers to them.
+    pub(crate) fn growth(&self, text: &str, mut starts: &[usize]) -> usize {
         let (mut bytes, mut at) = (0usize, 0);
-        while !self.is_empty() && at < text.len() {
+        while at < text.len() {
             at = find(text.as_bytes(), at, |byte| byte == b'[');
-            let url = label(text.as_bytes(), at).and_then(|label| self.url(&text[label]));
-            bytes = bytes.saturating_add(url.map_or(0, |url| url.len()));
+            if starts.first() == Some(&at) {
+                starts = &starts[1..];
+            } else if let Some(label) = label(text.as_bytes(), at) {
+                bytes = bytes.saturating_add(self.url(&text[label]).map_or(0, |url| url.len()));
+            }
             at += 1;
         }
         bytes
@@ -107,10 +111,14 @@ impl Definitions {
 
 /// Labels match whatever their case and white space.
 fn normalized(label: &str) -> String {
-    let mut words = String::with_capacity(label.len());
+    let mut words = String::with_capacity(label.len() + 1);
     for word in label.split_ascii_whitespace() {
         words.push_str(word);
         words.push(' ');
     }
-    words.to_lowercase().to_uppercase()
+    words.make_ascii_uppercase();
+    match words.is_ascii() {
+        true => words,
+        false => words.to_lowercase().to_uppercase(),
+    }
 }

@@ -84,6 +84,9 @@ impl Line {
 #[inline]
 pub(crate) fn heading_text(text: &str, content: Range<usize>) -> Range<usize> {
     let (start, end) = (content.start, trim_end(text, content));
+    if !text.as_bytes()[start..end].ends_with(b"#") {
+        return start..end;
+    }
     let open = text[start..end].trim_end_matches('#');
     if open.is_empty() || open.ends_with([' ', '\t']) {
         trim(text, start..start + open.len())
@@ -174,19 +177,21 @@ fn typeset_item(text: &str, mark: usize) -> Option<(Kind, usize)> {
 /// A line that is only drawn: a rule, an underline, or the row under a table's head.
 fn ruling(text: &str, mark: usize) -> Option<(Kind, usize)> {
     let bytes = text.as_bytes();
-    let end = skip(bytes, mark, |byte| {
+    let first = bytes[mark];
+    let run = skip(bytes, mark, |byte| byte == first);
+    let end = skip(bytes, run, |byte| {
         matches!(byte, b'-' | b'*' | b'_' | b'=' | b':' | b'|' | b' ' | b'\t')
     });
     if !is_line_end(byte_at(bytes, end)) {
         return None;
     }
-    let drawn = bytes[mark..end].trim_ascii_end();
-    let mut strokes = drawn.iter().filter(|byte| !byte.is_ascii_whitespace());
-    let kind = match bytes[mark] {
-        b'=' if drawn.iter().all(|&byte| byte == b'=') => Kind::Underline,
-        b'-' | b':' if drawn.contains(&b'|') => Kind::Table,
-        first @ (b'-' | b'*' | b'_')
-            if strokes.clone().count() >= 3 && strokes.all(|&byte| byte == first) =>
+    let rest = bytes[run..end].trim_ascii_end();
+    let mut strokes = rest.iter().filter(|byte| !byte.is_ascii_whitespace());
+    let kind = match first {
+        b'=' if rest.is_empty() => Kind::Underline,
+        b'-' | b':' if rest.contains(&b'|') => Kind::Table,
+        b'-' | b'*' | b'_'
+            if run - mark + strokes.clone().count() >= 3 && strokes.all(|&byte| byte == first) =>
         {
             Kind::Rule
         }

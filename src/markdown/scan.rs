@@ -22,6 +22,7 @@ pub(crate) fn find(bytes: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> us
 }
 
 /// The fewer than `CHUNK` bytes from `at` on, and then zeros.
+#[inline(never)]
 fn tail(bytes: &[u8], at: usize) -> [u8; CHUNK] {
     let rest = bytes.get(at..).unwrap_or_default();
     let word = match bytes.last_chunk() {

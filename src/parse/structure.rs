@@ -33,10 +33,13 @@ pub(super) fn read(source: &str) -> Result<Store, ParseError> {
         return Ok(parser.finish());
     }
     let definitions = Definitions::new(text, &parser.definitions);
+    let growth = definitions.growth(text, &parser.definitions);
     // A long URL that many links refer to would otherwise fill the memory.
-    ParseError::check_size(source.len().saturating_add(definitions.growth(text)))?;
-    parser = Parser::new(text, body.start, title, &definitions);
-    parser.run();
+    ParseError::check_size(source.len().saturating_add(growth))?;
+    if growth > 0 {
+        parser = Parser::new(text, body.start, title, &definitions);
+        parser.run();
+    }
     let store = parser.finish();
     Ok(Store {
         definitions,

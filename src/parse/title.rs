@@ -7,7 +7,7 @@ use crate::document::store::Text;
 use crate::markdown::block::Blocks;
 use crate::markdown::decode::{Syntax, decode};
 use crate::markdown::line::{Kind, Line};
-use crate::markdown::scan::{line_end, next_line};
+use crate::markdown::scan::{byte_at, line_end, next_line};
 use crate::markdown::space::trim;
 
 /// For a file without a regular H1: the position of the first one that is indented as code, else
@@ -21,24 +21,27 @@ pub(super) fn irregular(text: &str, from: usize) -> Option<Line> {
             block.end = line_end(text.as_bytes(), block.content);
             blocks.pass(block.end);
         }
-        let line = Line::read(text, block.start);
-        match (block.kind, line.kind) {
-            (Kind::Heading { .. } | Kind::Text, Kind::Heading { level: 1, spaced })
-                if !line.heading_text(text, block.end).is_empty() =>
-            {
-                if spaced {
-                    return Some(line);
+        let line = || Line::read(text, block.start);
+        match (block.kind, byte_at(text.as_bytes(), block.mark)) {
+            _ if block.is_quoted => paragraph = None,
+            (Kind::Heading { .. } | Kind::Text, b'#') => {
+                if let Kind::Heading { level: 1, spaced } = line().kind
+                    && !line().heading_text(text, block.end).is_empty()
+                {
+                    if spaced {
+                        return Some(line());
+                    }
+                    loose = loose.or(Some(block.start));
                 }
-                loose = loose.or(Some(line));
+                paragraph = None;
             }
-            (Kind::Underline, Kind::Underline) => loose = loose.or(paragraph),
-            _ => {}
-        }
-        if !block.is_wrapped {
-            paragraph = (line.kind == Kind::Text && block.kind == Kind::Text).then_some(line);
+            (Kind::Text, _) if block.is_wrapped => {}
+            (Kind::Text, _) => paragraph = Some(block.start),
+            (Kind::Underline, b'=') => loose = loose.or(paragraph.take()),
+            _ => paragraph = None,
         }
     }
-    loose
+    loose.map(|start| Line::read(text, start))
 }
 
 /// Reads on from the title's line: over the `#` lines directly under it, blank lines and HTML

@@ -19,42 +19,26 @@ impl Blocks<'_> {
                 self.pass(mark);
                 (Kind::Blank, mark, self.open.len())
             }
-            [b'-' | b'*', b' ', a, b, c, ..] if a == b'[' || opens_text([a, b, c]) => {
-                let mut kept = 0;
-                if indent > 0 {
-                    kept = self
-                        .open
-                        .iter()
-                        .take_while(|it| it.content <= indent)
-                        .count();
-                    let is_near = self
-                        .open
-                        .get(kept)
-                        .is_some_and(|it| it.indent + 2 <= indent);
-                    if is_near || !self.is_index || kept == DEEPEST {
-                        return None;
-                    }
+            [b'-' | b'*', b' ', ..] | [b'0'..=b'9', b'.', b' ', ..] => {
+                let bullet_end = mark + 1 + usize::from(line[1] == b'.');
+                let content = skip(bytes, bullet_end + 1, |byte| byte == b' ');
+                let &first = bytes[content..].first_chunk()?;
+                if content > bullet_end + 4 || !(first[0] == b'[' || opens_text(first)) {
+                    return None;
                 }
+                let kept = if indent == 0 {
+                    0
+                } else {
+                    self.holding(indent)?
+                };
                 self.open.truncate(kept);
                 self.open.push(Container {
                     mark,
                     indent,
-                    content: indent + 2,
+                    content: content - start,
                 });
                 self.after = After::Paragraph;
-                (Kind::Item, mark + 2, kept)
-            }
-            [b'0'..=b'9', b'.', b' ', a, b, c, ..]
-                if indent == 0 && (a == b'[' || opens_text([a, b, c])) =>
-            {
-                self.open.clear();
-                self.open.push(Container {
-                    mark,
-                    indent,
-                    content: 3,
-                });
-                self.after = After::Paragraph;
-                (Kind::Item, mark + 3, 0)
+                (Kind::Item, content, kept)
             }
             [b'#', ..] if indent == 0 => {
                 let level = skip(line, 1, |byte| byte == b'#');
@@ -89,6 +73,20 @@ impl Blocks<'_> {
             is_wrapped,
             kept,
         })
+    }
+
+    /// How many open items hold an item that is indented by `indent`, unless a leniency decides.
+    fn holding(&self, indent: usize) -> Option<usize> {
+        let kept = self
+            .open
+            .iter()
+            .take_while(|it| it.content <= indent)
+            .count();
+        let is_near = self
+            .open
+            .get(kept)
+            .is_some_and(|it| it.indent + 2 <= indent);
+        (self.is_index && !is_near && kept < DEEPEST).then_some(kept)
     }
 }
 
