@@ -115,9 +115,14 @@ impl Rewritten {
 #[inline(always)]
 pub(crate) fn push<T>(records: &mut Vec<T>, record: T, read: usize, total: usize, spacing: usize) {
     if records.len() == records.capacity() {
-        records.reserve_exact(growth(records.len(), read, total).max((total - read) / spacing) + 1);
+        grow(records, read, total, spacing);
     }
     records.push(record);
+}
+
+#[cold]
+fn grow<T>(records: &mut Vec<T>, read: usize, total: usize, spacing: usize) {
+    records.reserve_exact(growth(records.len(), read, total).max((total - read) / spacing) + 1);
 }
 
 /// How much to add to a full buffer that took `used` for the first `read` of `total` bytes.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::link::{self, Head, after_separator};
 use crate::document::EntryForm;
-use crate::document::store::{Entry, Rewritten, Span, Text};
+use crate::document::store::{self, Entry, Rewritten, Span, Text};
 use crate::markdown::block::Blocks;
 use crate::markdown::decode::{Syntax, after_backslash};
 use crate::markdown::definition::Definitions;
@@ -17,6 +17,7 @@ pub(super) struct Reader<'a> {
     text: &'a str,
     definitions: &'a Definitions,
     pub(super) marks: Marks<'a>,
+    pub(super) entries: Vec<Entry>,
     pub(super) rewritten: Rewritten,
 }
 
@@ -28,6 +29,8 @@ pub(super) struct Start {
     pub(super) content: usize,
     /// `Item`, `Line` or `Heading`.
     pub(super) form: EntryForm,
+    /// For an item, the number of items around it.
+    pub(super) depth: u8,
 }
 
 impl<'a> Reader<'a> {
@@ -36,61 +39,117 @@ impl<'a> Reader<'a> {
             text,
             definitions,
             marks: Marks::new(text),
+            entries: Vec::new(),
             rewritten: Rewritten::default(),
         }
     }
 
-    /// Reads an item or a line of text, and moves `blocks` past it. Gives its entry, if it is one.
+    /// Reads an item or a line of text, and moves `blocks` past it. Tells whether it is an entry.
     #[inline(always)]
-    pub(super) fn read(&mut self, blocks: &mut Blocks<'_>, line: Start) -> Option<Entry> {
-        let text = self.text;
-        let (mut entry, notes, rest);
-        if let Some(plain) = self.plain_link(line) {
-            (entry, rest) = plain;
-            notes = after_separator(text, entry.link.end as usize);
-        } else {
-            let whole = self.marks.rest(line.content);
-            let found =
-                (whole.has_opener() || whole.has_slashes()).then(|| self.any_link(line, whole));
-            let Some(found) = found.flatten() else {
-                blocks.pass(whole.end);
-                return None;
-            };
-            (entry, notes, rest) = found;
+    pub(super) fn read(&mut self, blocks: &mut Blocks<'_>, line: Start) -> bool {
+        if byte_at(self.text.as_bytes(), line.content) == b'[' && self.plain_entries(blocks, line) {
+            return true;
         }
+        let whole = self.marks.rest(line.content);
+        blocks.pass(whole.end);
+        (whole.has_opener() || whole.has_slashes()) && self.any_entry(blocks, line, whole)
+    }
+
+    /// The short path, for an entry with a [plain link](Self::plain_link). It goes on with the
+    /// `- [` lines that follow such a line, since they leave `blocks` in the state that it is in.
+    #[inline(never)]
+    fn plain_entries(&mut self, blocks: &mut Blocks<'_>, mut line: Start) -> bool {
+        let (text, first) = (self.text, line.start);
+        let is_list = text.as_bytes()[first..].starts_with(b"- [") && line.depth == 0;
+        while let Some((mut entry, rest)) = self.plain_link(line) {
+            let notes = after_separator(text, entry.link.end as usize);
+            if !(is_list && text.as_bytes()[rest.end..].starts_with(b"\n- [")) {
+                self.finish(blocks, line, entry, notes, rest);
+                return true;
+            }
+            entry.notes = self.notes(line, notes, rest);
+            self.push(entry);
+            (line.start, line.mark, line.content) = (rest.end + 1, rest.end + 1, rest.end + 3);
+        }
+        if line.start > first {
+            blocks.pass(line.start - 1);
+        }
+        line.start > first
+    }
+
+    /// Reads an entry of any form, whose first line is `whole`.
+    #[inline(never)]
+    fn any_entry(&mut self, blocks: &mut Blocks<'_>, line: Start, whole: Rest) -> bool {
+        let Some(head) = link::find(self.text, self.definitions, line.content, line.form, whole)
+        else {
+            return false;
+        };
+        // A wrapped link or a reference has parts on other lines.
+        let is_spread = head.link.end > whole.end || !self.definitions.is_empty();
+        let notes = head.notes;
+        let rest = if is_spread {
+            self.marks.rest(notes)
+        } else {
+            whole
+        };
+        let entry = self.record(line, head, whole.has_escape() || is_spread);
+        self.finish(blocks, line, entry, notes, rest);
+        true
+    }
+
+    /// Records `entry` with its notes, which start at `notes` in the line that `rest` ends.
+    #[inline(always)]
+    fn finish(
+        &mut self,
+        blocks: &mut Blocks<'_>,
+        line: Start,
+        mut entry: Entry,
+        notes: usize,
+        rest: Rest,
+    ) {
         blocks.pass(rest.end);
         if entry.form != EntryForm::BareLine && blocks.wrapped().is_some() {
             entry.notes = self.wrapped_notes(blocks, line, notes, rest);
             entry.is_plain &= self.rewritten.span(entry.notes).end <= rest.end;
         } else {
-            let last = trim_end(text, line.mark..rest.end);
-            entry.notes = self.text(notes.min(last)..last, Syntax::Prose, rest.has_escape());
+            entry.notes = self.notes(line, notes, rest);
         }
-        Some(entry)
+        self.push(entry);
+    }
+
+    #[inline(always)]
+    fn notes(&mut self, line: Start, start: usize, rest: Rest) -> Text {
+        let last = trim_end(self.text, line.mark..rest.end);
+        self.text(start.min(last)..last, Syntax::Prose, rest.has_escape())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, entry: Entry) {
+        store::push(
+            &mut self.entries,
+            entry,
+            entry.start as usize,
+            self.text.len(),
+            160,
+        );
     }
 
     /// Reads the entry in a heading whose text ends at `end`, if it starts with a link.
-    pub(super) fn read_heading(&mut self, line: Start, end: usize) -> Option<Entry> {
-        let head = link::linked(
-            &self.text[..end],
-            self.definitions,
-            line.content..end,
-            line.form,
-        )?;
-        let notes = head.notes..end;
-        let entry = self.record(line, head, true);
-        let notes = self.text(notes, Syntax::Prose, true);
-        Some(Entry { notes, ..entry })
+    pub(super) fn read_heading(&mut self, line: Start, end: usize) {
+        let text = &self.text[..end];
+        if let Some(head) = link::linked(text, self.definitions, line.content..end, line.form) {
+            let notes = head.notes..end;
+            let entry = self.record(line, head, true);
+            let notes = self.text(notes, Syntax::Prose, true);
+            self.entries.push(Entry { notes, ..entry });
+        }
     }
 
-    /// The short path, for a line that starts with a `[name](url)` that has no brackets or
+    /// Reads a line that starts with a `[name](url)` that has no brackets or
     /// HTML in its name, and no parentheses or title in its URL. Also gives the rest of the line.
     #[inline(always)]
     fn plain_link(&mut self, line: Start) -> Option<(Entry, Rest)> {
         let (text, bytes, open) = (self.text, self.text.as_bytes(), line.content);
-        if byte_at(bytes, open) != b'[' {
-            return None;
-        }
         let marks = &mut self.marks;
         let (bracket, in_name) = closer(marks, bytes, open + 1, b']')?;
         if !matches!(
@@ -122,31 +181,11 @@ impl<'a> Reader<'a> {
             name: self.text(trim(text, open + 1..bracket), Syntax::Prose, in_name),
             url: self.text(bracket + 2..close, Syntax::Url, in_url),
             notes: Text::default(),
-            depth: 0,
+            depth: line.depth,
             form: line.form,
             is_plain: !rest.has_bracket(),
         };
         Some((entry, rest))
-    }
-
-    /// Reads a link or bare URL of any form. Also gives where its notes start, and their line.
-    #[inline(never)]
-    fn any_link(&mut self, line: Start, whole: Rest) -> Option<(Entry, usize, Rest)> {
-        let head = link::find(self.text, self.definitions, line.content, line.form, whole)?;
-        let (notes, is_apart) = (
-            head.notes,
-            head.link.end > whole.end || !self.definitions.is_empty(),
-        );
-        let rest = if is_apart {
-            self.marks.rest(notes)
-        } else {
-            whole
-        };
-        Some((
-            self.record(line, head, whole.has_escape() || is_apart),
-            notes,
-            rest,
-        ))
     }
 
     /// Notes go on in each line of text that is indented under the item, or is no entry itself.
@@ -213,7 +252,7 @@ impl<'a> Reader<'a> {
             },
             url,
             notes: Text::default(),
-            depth: 0,
+            depth: line.depth,
             form: head.form,
             is_plain: false,
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::entry::{Reader, Start};
 use super::{ParseError, title};
 use crate::document::EntryForm;
-use crate::document::store::{self, Entry, Heading, Span, Store, Text};
+use crate::document::store::{self, Heading, Span, Store, Text};
 use crate::markdown::block::{Block, Blocks};
 use crate::markdown::body::body;
 use crate::markdown::decode::Syntax;
@@ -92,30 +92,29 @@ impl<'a> Parser<'a> {
                 content,
                 ..
             } = block;
-            let line = |form| Start {
+            let line = |form, depth| Start {
                 start,
                 mark,
                 content,
                 form,
+                depth,
             };
             match block.kind {
                 Kind::Blank => {}
                 Kind::Text if mark == title => self.underlined_title(&mut blocks, mark),
                 Kind::Item | Kind::Text if !block.is_quoted => {
-                    let (form, depth) = match block.kind {
-                        Kind::Item => (EntryForm::Item, block.kept as u8),
-                        _ => (EntryForm::Line, 0),
+                    let line = match block.kind {
+                        Kind::Item => line(EntryForm::Item, block.kept as u8),
+                        _ => line(EntryForm::Line, 0),
                     };
-                    if !block.is_wrapped {
-                        paragraph = Some(mark);
-                    }
-                    if let Some(entry) = self.reader.read(&mut blocks, line(form)) {
-                        self.push(Entry { depth, ..entry });
+                    if self.reader.read(&mut blocks, line) {
                         paragraph = None;
+                    } else if !block.is_wrapped {
+                        paragraph = Some(mark);
                     }
                 }
                 Kind::Heading { level, .. } if !block.is_quoted => {
-                    self.heading(&mut blocks, line(EntryForm::Heading), level);
+                    self.heading(&mut blocks, line(EntryForm::Heading, 0), level);
                 }
                 // A lone `-` is more likely the start of an item.
                 Kind::Underline
@@ -132,12 +131,6 @@ impl<'a> Parser<'a> {
                 _ => {}
             }
         }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, entry: Entry) {
-        let read = entry.start as usize;
-        store::push(&mut self.store.entries, entry, read, self.text.len(), 160);
     }
 
     /// The first H1 is the title. Each H2 and later H1 opens a section, and the others group its
@@ -175,10 +168,8 @@ impl<'a> Parser<'a> {
         };
         let spacing = (text.len() / 16).max(128);
         store::push(headings, heading, line.start, text.len(), spacing);
-        if rest.has_opener()
-            && let Some(entry) = self.reader.read_heading(line, name.end)
-        {
-            self.push(entry);
+        if rest.has_opener() {
+            self.reader.read_heading(line, name.end);
         }
     }
 
@@ -219,7 +210,7 @@ impl<'a> Parser<'a> {
             span: Span::new(span),
             name,
             level,
-            first_entry: self.store.entries.len() as u32,
+            first_entry: self.reader.entries.len() as u32,
         }
     }
 
@@ -227,7 +218,7 @@ impl<'a> Parser<'a> {
     /// they become a section without a name.
     fn finish(self) -> Store {
         let (text, mut store) = (self.text, self.store);
-        store.rewritten = self.reader.rewritten;
+        (store.entries, store.rewritten) = (self.reader.entries, self.reader.rewritten);
         if !self.underlined.is_empty() && store.sections.iter().all(|it| it.level == 1) {
             store.sections = merge(store.sections, self.underlined);
         }
