@@ -12,7 +12,7 @@ use llms_txt::{Url, find_candidates_from, parse_lenient};
 use crate::{case, repeat, series};
 
 /// What comes first, and what is repeated after it.
-const PAGES: [(&str, &str); 30] = [
+const PAGES: [(&str, &str); 45] = [
     ("", "<"),
     ("", "<div>a"),
     ("", "<p>a"),
@@ -43,6 +43,24 @@ const PAGES: [(&str, &str); 30] = [
     ("<table><td>a<td>b", "<tr><td colspan=999 rowspan=9>"),
     ("<a href='", "&("),
     ("<table><td>a<td>b", "a<br>"),
+    ("", "<video><p>a"),
+    ("", "<nav><p>a"),
+    ("", "<iframe>a"),
+    ("", "<label>a</label>"),
+    (
+        "<div class=tabs>",
+        "<div><label>a</label><label>b</label></div><p>a</p>",
+    ),
+    ("", "<div class=note><h2>a</h2>"),
+    ("", "<span class=a>ab</span><span>cd</span>"),
+    ("", "<div class=share><p>a.</p></div>"),
+    ("", "<template id=B:1></template><div hidden id=S:1>"),
+    ("<pre>", "<div class=add>a</div>"),
+    ("", "$ "),
+    ("", "\\("),
+    ("", "&nope;$"),
+    ("", "<sup>a"),
+    ("<a", " ="),
 ];
 
 pub fn run() {
@@ -75,6 +93,12 @@ fn pages() {
             "<div class='",
             "'>",
             "<pre>a</pre>",
+        ),
+        (
+            "long class, many siblings",
+            "<div class='",
+            "'><h1>a</h1></div>",
+            "<div class=b>b</div>",
         ),
         ("long list tag, many items", "<ol class='", "'>", "<li>a"),
     ] {

@@ -6,9 +6,6 @@ use super::size::*;
 use super::text::decode;
 use super::tree::{Node, children, visit};
 
-/// This much prose is a text of its own, whatever it is called.
-pub(super) const PARAGRAPH: u32 = 200;
-
 /// Drops the clutter. Blocks that may be either clutter or content are dropped too, and returned
 /// in order with their sizes, for the caller to restore those that turn out to be in the text.
 pub(super) fn sweep(nodes: &mut [Node], sizes: &mut [Size]) -> Vec<(usize, Size)> {
@@ -27,11 +24,8 @@ pub(super) fn sweep(nodes: &mut [Node], sizes: &mut [Size]) -> Vec<(usize, Size)
     let mut at = 1;
     while let Some(node) = nodes.get(at) {
         let size = &sizes[at];
-        if node.dropped
-            || matches!(node.kind, Kind::Text | Kind::Pre | Kind::Code)
-                && node.hint != Hint::Folded
-                && node.hint != Hint::Hidden
-        {
+        let is_code = matches!(node.kind, Kind::Pre | Kind::Code) && node.hint < Hint::Folded;
+        if node.dropped || is_code || node.kind == Kind::Text {
             at = node.end();
             continue;
         }
@@ -57,16 +51,16 @@ pub(super) fn sweep(nodes: &mut [Node], sizes: &mut [Size]) -> Vec<(usize, Size)
             posted |= node.kind.is_block() && size.loose >= PARAGRAPH
                 || (titled && node.kind == Kind::Paragraph && size.loose > 0);
         }
-        match verdict {
-            Verdict::Drop => nodes[at].dropped = true,
-            Verdict::Doubt if !in_doubt => doubtful.push((at, *size)),
-            _ => {}
+        if verdict == Verdict::Doubt && !in_doubt {
+            doubtful.push((at, *size));
         }
-        at = if nodes[at].dropped {
-            nodes[at].end()
-        } else {
-            at + 1
-        };
+        let node = &mut nodes[at];
+        node.dropped = verdict == Verdict::Drop;
+        // A box that holds the page's title is no admonition.
+        if node.hint == Hint::Note && size.holds(TITLE | MAIN) {
+            node.hint = Hint::None;
+        }
+        at = if node.dropped { node.end() } else { at + 1 };
     }
     for &(at, _) in &doubtful {
         nodes[at].dropped = true;
@@ -84,54 +78,42 @@ enum Verdict {
 
 fn judge(nodes: &[Node], sizes: &[Size], at: usize) -> Verdict {
     let (node, size) = (&nodes[at], &sizes[at]);
-    let drop_if = |unwanted| {
-        if unwanted {
-            Verdict::Drop
-        } else {
-            Verdict::Keep
-        }
-    };
     match node.hint {
         // Formulas hide their source.
         Hint::Hidden | Hint::Folded if size.holds(CODE | MATH) => Verdict::Keep,
-        Hint::Hidden => Verdict::Drop,
-        // A closed tab or accordion holds blocks or sentences, and a hidden label does not.
-        Hint::Folded => {
-            let is_part = match node.kind {
-                Kind::Paragraph => node.attributes().raw("id").is_some(),
-                kind => kind.is_block(),
-            };
-            let has_blocks = children(nodes, at).any(|child| sizes[child].holds(LINES));
-            let is_answer = node.source.contains("region")
-                || node.source.contains("aria-labelledby")
-                || nodes[..at]
-                    .iter()
-                    .rev()
-                    .take(3)
-                    .any(|before| before.kind == Kind::Button);
-            match is_part && (is_answer || has_blocks || size.holds(SENTENCE) || size.text >= SHORT)
-            {
-                true if size.holds(TITLE) => Verdict::Doubt,
-                true => by_content(size),
-                false => Verdict::Drop,
-            }
-        }
+        Hint::Folded if is_closed_part(nodes, sizes, at) && size.holds(TITLE) => Verdict::Doubt,
+        Hint::Folded if is_closed_part(nodes, sizes, at) => by_content(size),
+        Hint::Hidden | Hint::Folded => Verdict::Drop,
         // The footer of a quotation names its source.
-        Hint::Chrome | Hint::Doubtful if nodes[node.parent()].kind == Kind::Quote => Verdict::Keep,
-        Hint::Chrome => drop_if(!size.holds(CODE | MATH | TITLE)),
-        Hint::Doubtful | Hint::Aside if !node.kind.is_block() && !size.holds(LINES) => {
-            Verdict::Keep
+        _ if nodes[node.parent()].kind == Kind::Quote => Verdict::Keep,
+        Hint::Chrome if !size.holds(CODE | MATH | TITLE) || node.source.contains("dialog") => {
+            Verdict::Drop
         }
-        Hint::Doubtful | Hint::Aside => by_content(size),
-        _ => drop_if(node.kind.is_container() && size.holds(PAGER) && is_pager(size)),
+        Hint::Doubtful | Hint::Aside if size.holds(LINES) => by_content(size),
+        _ if node.kind.is_container() && size.holds(PAGER) && is_pager(size) => Verdict::Drop,
+        _ => Verdict::Keep,
     }
+}
+
+/// Whether a hidden element is a closed tab or accordion, and not a label for later use.
+fn is_closed_part(nodes: &[Node], sizes: &[Size], at: usize) -> bool {
+    let (node, size) = (&nodes[at], &sizes[at]);
+    let mut before = nodes[..at].iter().rev().take(3);
+    let names = ["region", "tab", "panel", "accordion", "collaps"];
+    let is_answer = node.kind == Kind::Item
+        || names.iter().any(|name| node.source.contains(name))
+        || before.any(|node| node.kind == Kind::Button);
+    let has_blocks = children(nodes, at).any(|child| sizes[child].holds(LINES));
+    (node.kind.is_block() || has_blocks)
+        && (node.kind != Kind::Paragraph || node.attributes().raw("id").is_some())
+        && (is_answer || has_blocks || size.holds(SENTENCE) || size.text >= SHORT)
 }
 
 /// Judges a block whose name or hiding suggests that it is no content.
 fn by_content(size: &Size) -> Verdict {
     if size.holds(CODE | MATH | TITLE) {
         Verdict::Keep
-    } else if size.linked > size.text / 3 && !(size.holds(INLINE_CODE) && size.holds(SENTENCE)) {
+    } else if size.linked > size.text / 3 && !size.is_explained() {
         Verdict::Drop
     } else {
         Verdict::Doubt
@@ -177,7 +159,7 @@ fn drop_controls(nodes: &mut [Node], sizes: &[Size]) {
 /// Whether a link is a permalink such as `¶`, or the `[source]` beside a declaration.
 fn is_sign(nodes: &[Node], sizes: &[Size], link: usize) -> bool {
     let (node, length) = (&nodes[link], sizes[link].text);
-    if !(1..=10).contains(&length) {
+    if !(1..=10).contains(&length) || sizes[link].holds(INLINE_CODE) {
         return false;
     }
     let mut inside = (link + 1..node.end()).take(8);
@@ -185,17 +167,11 @@ fn is_sign(nodes: &[Node], sizes: &[Size], link: usize) -> bool {
     else {
         return false;
     };
-    let parent = &nodes[node.parent()];
     let in_word =
         |sign: char| sign.is_alphanumeric() || (sign.is_ascii_punctuation() && sign != '#');
     match nodes[text].source.trim_ascii() {
         "[source]" | "[src]" => true,
-        "Source" | "source" => {
-            !matches!(
-                parent.kind,
-                Kind::Paragraph | Kind::Item | Kind::Cell | Kind::Definition | Kind::Heading(_)
-            ) && !sizes[node.parent()].holds(SENTENCE)
-        }
+        "Source" | "source" => node.source.contains("src") && !sizes[node.parent()].holds(SENTENCE),
         text => node.hint == Hint::Anchor && !decode(text).contains(in_word),
     }
 }

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::hint::{Hint, words};
+use super::hint::Hint;
 use super::kind::Kind;
 use super::label;
+use super::names::change;
 use super::size::{LINES, Size};
 use super::text::decode;
 use super::tree::{Node, children, outward, visit};
@@ -45,10 +46,28 @@ pub(super) fn text(nodes: &[Node], sizes: &[Size], code: usize) -> String {
                     text.push('\n');
                 }
                 open.push((node.end(), text.len(), None));
-                changes.extend(change(node).map(|sign| (text.len(), sign)));
+                changes.extend(sign(change(node.source)).map(|sign| (text.len(), sign)));
                 continue;
             }
-            _ => continue,
+            _ => {
+                // Only an edit that ends its line can cover all of it.
+                let after = nodes[node.end()..nodes[code].end()].first();
+                let ends_line = || {
+                    nodes[node.end() - 1].source.ends_with('\n')
+                        || after.is_none_or(|after| after.source.starts_with(['\n', '\r']))
+                };
+                let covers = |_: &char| {
+                    (text.is_empty() || text.ends_with('\n'))
+                        && nodes[code].kind == Kind::Pre
+                        && ends_line()
+                };
+                changes.extend(
+                    sign(node.hint)
+                        .filter(covers)
+                        .map(|sign| (text.len(), sign)),
+                );
+                continue;
+            }
         };
         if std::mem::take(&mut ended) && !piece.starts_with(['\n', '\r']) {
             text.push('\n');
@@ -59,13 +78,12 @@ pub(super) fn text(nodes: &[Node], sizes: &[Size], code: usize) -> String {
     scan::with_line_feeds(as_diff(text, &changes))
 }
 
-/// The sign of a line that its attributes mark as added or removed.
-fn change(line: &Node) -> Option<char> {
-    words(line.source).find_map(|word| match word {
-        b"add" | b"added" | b"addition" | b"ins" | b"inserted" => Some('+'),
-        b"remove" | b"removed" | b"deletion" | b"del" | b"deleted" => Some('-'),
+fn sign(hint: Hint) -> Option<char> {
+    match hint {
+        Hint::Added => Some('+'),
+        Hint::Removed => Some('-'),
         _ => None,
-    })
+    }
 }
 
 /// `text` with a sign before each changed line and a space before the others, unless the signs

@@ -3,101 +3,155 @@
 //! A manual keeps all of its main element. A story, such as a news article or a blog post, shares
 //! that element with teasers and offers, so it keeps only its running text and what leads up to it.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::clutter::{self, PARAGRAPH};
+use super::body::{self, Body};
+use super::clutter;
 use super::hint::Hint;
 use super::kind::Kind;
+use super::parse::Tree;
 use super::size::*;
-use super::tree::{Node, Tree, children, descendants, outward, visit};
+use super::tree::{Node, descendants, visit};
 
-/// This much prose could be all that a page has to say.
-const STORY: u32 = 3 * PARAGRAPH;
+/// Where a page's content is, as ranges of nodes.
+struct Content {
+    is_story: bool,
+    /// Whether the page is a manual with code, tables or little text.
+    is_reference: bool,
+    body: Body,
+    /// Everything outside this is dropped.
+    kept: Range<usize>,
+    /// A manual's article, or else its main element. It is empty for a story.
+    manual: Range<usize>,
+}
 
 /// Drops every node that is not content, and updates `sizes` to what is left.
 pub(super) fn select(tree: &mut Tree, sizes: &mut [Size]) {
-    let nodes = &mut tree.nodes[..];
-    let mut doubtful = clutter::sweep(nodes, sizes);
+    let mut doubtful = clutter::sweep(&mut tree.nodes, sizes);
+    let nodes = &mut tree.nodes;
     remeasure(nodes, sizes);
     // If next to nothing is left of a long text, its names were misleading.
     let is_text =
-        |&(at, size): &(usize, Size)| nodes[at].hint != Hint::Comments && size.is_running_text();
-    let doubted: u32 = doubtful
-        .iter()
-        .filter(|block| is_text(block))
-        .map(|(_, size)| size.prose)
-        .sum();
+        |(at, size): &(usize, Size)| nodes[*at].hint != Hint::Comments && size.is_running_text();
+    let texts = doubtful.iter().filter(|block| is_text(block));
+    let doubted: u32 = texts.map(|(_, size)| size.prose).sum();
     if doubted > (2 * STORY).max(4 * sizes[0].prose) && main(nodes, sizes).is_none() {
         let texts: Vec<_> = doubtful.extract_if(.., |block| is_text(block)).collect();
         texts.iter().for_each(|&(at, _)| nodes[at].dropped = false);
         remeasure(nodes, sizes);
     }
+    let mut content = Content::find(tree, sizes);
+    content.restore(&mut tree.nodes, sizes, &doubtful);
+    content.trim(&mut tree.nodes, sizes, tree.is_published);
+    remeasure(&tree.nodes, sizes);
+}
 
-    let main = main(nodes, sizes);
-    let scope = main.unwrap_or(0);
-    let article = article(nodes, sizes, scope);
-    let text = &sizes[article.unwrap_or(scope)];
-    let has_code = text.holds(CODE | INLINE_CODE);
-    // A reference has code, tables or little text, and any sentence in it may be all that a part says.
-    let is_reference =
-        has_code || sizes[scope].holds(FACTS | TERMS) || sizes[scope].prose < 3 * STORY;
-    let is_dated = tree.is_article || sizes[scope].holds(DATE);
-    let is_story = text.prose >= STORY && (tree.is_published || (is_dated && !has_code));
-    // The frame is kept whole, but for lists of links outside the core.
-    let (frame, [core, text_range]) = match is_story {
-        true => (article, core(nodes, sizes, article.unwrap_or(scope), false)),
-        false => (main.or(article), core(nodes, sizes, scope, is_reference)),
-    };
-    let span = |at: usize| at..nodes[at].end();
-    let mut kept = frame.map_or(text_range.clone(), span);
-    kept = kept.start.min(text_range.start)..kept.end.max(text_range.end);
-    kept.start = title(nodes, sizes, &kept).unwrap_or(kept.start);
-
-    let manual = |element: Option<usize>| element.filter(|_| !is_story).map_or(0..0, span);
-    let (page, body) = (manual(frame), manual(article.or(main)));
-    let is_long = visit(nodes, core.clone(), |_| false)
-        .map(|at| sizes[at].prose)
-        .sum::<u32>()
-        >= STORY;
-    let has_sentence = |&at: &usize| nodes[at].kind == Kind::Text && sizes[at].holds(SENTENCE);
-    let mut sentences = visit(nodes, text_range.clone(), |_| true).filter(has_sentence);
-    let amid = sentences.next().unwrap_or(0)..sentences.last().unwrap_or(0);
-    doubtful.retain(|&(at, size)| {
-        let parent = nodes[at].parent();
-        let in_flow = sizes[parent].holds(OWN_PARAGRAPH);
-        let in_text = match amid.contains(&at) {
-            true => in_flow || size.prose >= PARAGRAPH,
-            false => {
-                in_flow && parent > 0 && text_range.contains(&at) && !(is_story && size.holds(LINK))
-            }
-        };
-        body.contains(&at)
-            || (page.contains(&at) && matches!(nodes[at].hint, Hint::Aside | Hint::Folded))
-            || (in_text
-                && (size.is_running_text() || size.holds(NOTE | INLINE_CODE))
-                && !(is_story && size.holds(FIELD)))
-    });
-
-    for at in (1..core.start).chain(core.end..nodes.len()) {
-        let (node, size) = (&mut nodes[at], &sizes[at]);
-        if at < core.start && node.end() > core.start {
-            // What holds the core lays out the page, even if it is a table or a list.
-            node.kind = Kind::Block;
-        } else if node.end() <= kept.start || at >= kept.end {
-            node.dropped = true;
-        } else if node.kind.is_container() && !size.holds(TITLE | CODE) {
-            let is_links =
-                size.is_mostly_links() && (is_long || !size.holds(AWAY) || !body.contains(&at));
-            node.dropped |= (is_links && node.kind != Kind::Paragraph)
-                || (is_story && size.holds(TEASER) && size.prose < STORY);
+impl Content {
+    fn find(tree: &Tree, sizes: &[Size]) -> Content {
+        let nodes = &tree.nodes[..];
+        let main = main(nodes, sizes);
+        let scope = main.unwrap_or(0);
+        let article = article(nodes, sizes, scope);
+        let (page, text) = (&sizes[scope], &sizes[article.unwrap_or(scope)]);
+        let has_code = text.holds(CODE | INLINE_CODE);
+        // Manuals have dates too, and may call their pages articles.
+        let is_dated = (tree.is_article || page.holds(DATE)) && !has_code && text.prose >= STORY;
+        let is_story = tree.is_published || is_dated;
+        let is_reference =
+            !is_story && (has_code || page.holds(FACTS | TERMS) || page.text < 2 * STORY);
+        let within = article.filter(|_| is_story || main.is_some() || text.holds(TITLE));
+        let body = body::find(nodes, sizes, within.unwrap_or(scope), is_reference);
+        let span = |at: usize| at..nodes[at].end();
+        let frame = main.filter(|_| !is_story).or(article);
+        let frame = frame.map_or(body.all.clone(), span);
+        let mut kept = frame.start.min(body.all.start)..frame.end.max(body.all.end);
+        kept.start = title(nodes, sizes, &kept).unwrap_or(kept.start);
+        let manual = article.or(main).filter(|_| !is_story).map_or(0..0, span);
+        Content {
+            is_story,
+            is_reference,
+            body,
+            kept,
+            manual,
         }
     }
-    doubtful
-        .iter()
-        .for_each(|&(at, _)| nodes[at].dropped = false);
-    if !doubtful.is_empty() {
-        remeasure(nodes, sizes);
+
+    /// Takes back the doubtful blocks that stand in the text.
+    fn restore(&mut self, nodes: &mut [Node], sizes: &[Size], doubtful: &[(usize, Size)]) {
+        let text = &self.body.all;
+        let is_sentence = |&at: &usize| nodes[at].kind == Kind::Text && sizes[at].holds(SENTENCE);
+        let mut sentences = visit(nodes, text.clone(), |_| true).filter(is_sentence);
+        let amid = sentences.next().unwrap_or(0)..sentences.last().unwrap_or(0);
+        for (at, size) in doubtful {
+            let node = &mut nodes[*at];
+            let in_flow = sizes[node.parent()].holds(OWN_PARAGRAPH) && text.contains(at);
+            let in_text = match amid.contains(at) {
+                true => in_flow || size.prose >= PARAGRAPH,
+                false => in_flow && node.parent() > 0 && !(self.is_story && size.holds(LINK)),
+            };
+            let reads_like_text = (size.is_running_text()
+                || size.holds(NOTE | INLINE_CODE | FACTS))
+                && !size.holds(FIELD);
+            // A manual has notes beside its text.
+            let is_beside = match (node.hint, self.kept.contains(at) && !self.manual.is_empty()) {
+                (Hint::Aside | Hint::Folded, true) => true,
+                (_, true) => self.is_reference && reads_like_text,
+                (Hint::Aside, false) => {
+                    self.is_reference
+                        && reads_like_text
+                        && *at > self.kept.start
+                        && self.manual.is_empty()
+                }
+                _ => false,
+            };
+            node.dropped = !(self.manual.contains(at) || is_beside || (in_text && reads_like_text));
+            if is_beside {
+                self.kept.end = self.kept.end.max(node.end());
+            }
+        }
+    }
+
+    /// Drops what lies outside the content, and the lists of links around its running text.
+    fn trim(&self, nodes: &mut [Node], sizes: &[Size], is_published: bool) {
+        let core = &self.body.core;
+        let prose: u32 = visit(nodes, core.clone(), |_| false)
+            .map(|at| sizes[at].prose)
+            .sum();
+        let mut at = 1;
+        while let Some(node) = nodes.get_mut(at) {
+            let size = &sizes[at];
+            let is_box =
+                matches!(node.kind, Kind::Block | Kind::Section) && node.hint != Hint::Panel;
+            let is_offer = is_box && size.prose < STORY && !size.holds(TITLE | CODE | FACTS | NOTE);
+            if at < core.start && node.end() > core.start {
+                // What holds the text lays out the page, even if it is a table.
+                node.kind = Kind::Block;
+            } else if node.end() <= self.kept.start || at >= self.kept.end {
+                node.dropped = true;
+            } else if core.contains(&at) {
+                // A story is interrupted by boxes that lead to other stories.
+                let is_links = size.holds(AWAY)
+                    && size.linked > size.text / 4 * 3
+                    && size.text < 2 * PARAGRAPH;
+                node.dropped |= is_published && prose >= STORY && is_offer && is_links;
+            } else if !self.is_story
+                && size.is_explained()
+                && node.end() <= self.kept.end
+                && at >= self.kept.start
+            {
+                at = node.end();
+                continue;
+            } else if node.kind.is_container()
+                && node.kind != Kind::Paragraph
+                && !size.holds(TITLE | CODE)
+            {
+                // A short page of a manual may be there for its links.
+                let is_index = prose < STORY && size.holds(AWAY) && self.manual.contains(&at);
+                node.dropped |= (size.is_mostly_links() && !is_index)
+                    || (self.is_story && is_offer && size.holds(TEASER | FIELD));
+            }
+            at = if node.dropped { node.end() } else { at + 1 };
+        }
     }
 }
 
@@ -112,11 +166,10 @@ fn main(nodes: &[Node], sizes: &[Size]) -> Option<usize> {
     let main = outermost(nodes, Hint::Main, 0).max_by_key(|&at| sizes[at].text)?;
     let size = &sizes[main];
     // Some pages put only the title there, and a far longer text after it.
+    let least = (2 * STORY).max(4 * size.text);
     let is_outweighed = |at: usize| {
-        let unmarked = |at: usize| matches!(nodes[at].hint, Hint::None | Hint::Article);
-        sizes[at].prose >= (2 * STORY).max(4 * size.text)
-            && sizes[at].is_running_text()
-            && outward(nodes, at).all(unmarked)
+        let is_unmarked = matches!(nodes[at].hint, Hint::None | Hint::Article);
+        is_unmarked && sizes[at].prose >= least && sizes[at].is_running_text()
     };
     let is_used = match size.holds(TITLE) {
         true => !visit(nodes, nodes[main].end()..nodes.len(), |_| false).any(is_outweighed),
@@ -147,137 +200,6 @@ fn article(nodes: &[Node], sizes: &[Size], scope: usize) -> Option<usize> {
         && !articles().any(is_rival)
         && !leaves_code())
     .then_some(best)
-}
-
-/// Finds the running text within `outer`, by going down into the part with the most prose. Returns
-/// the innermost run of parts, and the wider range that takes in whatever continues them.
-fn core(nodes: &[Node], sizes: &[Size], mut outer: usize, is_reference: bool) -> [Range<usize>; 2] {
-    let (mut start, mut end) = (usize::MAX, 0);
-    let core = loop {
-        let (whole, all) = (&sizes[outer], outer + 1..nodes[outer].end());
-        let weight = |&at: &usize| {
-            (
-                sizes[at].prose.saturating_sub(sizes[at].linked / 2),
-                Reverse(at),
-            )
-        };
-        let Some(inner) = children(nodes, outer).max_by_key(weight) else {
-            break all;
-        };
-        let size = &sizes[inner];
-        let is_all =
-            size.text == whole.text || (nodes[inner].hint == Hint::Article && size.holds(TITLE));
-        // On a page of links, the links are the content.
-        let is_slight = size.prose < PARAGRAPH.max(whole.linked.saturating_sub(size.linked) / 5);
-        let is_wrapper = |at: usize| is_wrapper(&nodes[at], &sizes[at]);
-        if !is_wrapper(inner) || whole.loose >= PARAGRAPH || (is_slight && !is_all) {
-            break all;
-        }
-        let text = Part {
-            node: &nodes[inner],
-            size,
-            class: first_class(&nodes[inner]),
-            is_major: size.prose >= whole.prose / 3 * 2,
-            is_reference,
-        };
-        let parts = children(nodes, outer)
-            .filter(|&at| at == inner || text.goes_on_in(&nodes[at], &sizes[at]));
-        let parts: Vec<_> = parts.collect();
-        // Where paragraphs or headings stand beside the parts, their parent is the text itself.
-        let (first, last) = (parts[0], parts[parts.len() - 1]);
-        let is_flat = is_reference && !parts.iter().all(|&at| is_wrapper(at));
-        let run = if is_flat || !is_wrapper(first) {
-            all.start
-        } else {
-            first
-        }..if is_flat || !is_wrapper(last) {
-            all.end
-        } else {
-            nodes[last].end()
-        };
-        let is_peer = |&at: &usize| {
-            let is_weighty = !is_wrapper(at) || sizes[at].holds(HEADING | CODE);
-            at != inner && (!text.is_major || (is_weighty && (is_reference || at > inner)))
-        };
-        if parts.iter().any(is_peer) {
-            break run;
-        }
-        start = if first == inner {
-            start
-        } else {
-            start.min(run.start)
-        };
-        end = if last == inner { end } else { end.max(run.end) };
-        outer = inner;
-    };
-    [core.clone(), start.min(core.start)..end.max(core.end)]
-}
-
-/// Whether an element only groups others.
-fn is_wrapper(node: &Node, size: &Size) -> bool {
-    use Kind::*;
-    matches!(node.kind, Block | Section | Span | Table | Row | Cell)
-        && !size.holds(DATA)
-        && !matches!(node.hint, Hint::Note | Hint::Panel)
-}
-
-fn first_class<'a>(node: &Node<'a>) -> Option<&'a str> {
-    node.attributes()
-        .raw("class")?
-        .split_ascii_whitespace()
-        .next()
-}
-
-/// The child of an element that has the most prose.
-struct Part<'a> {
-    node: &'a Node<'a>,
-    size: &'a Size,
-    class: Option<&'a str>,
-    /// Whether it has two thirds of its parent's prose.
-    is_major: bool,
-    /// Whether the page is a reference, whose parts may be short and unlike each other.
-    is_reference: bool,
-}
-
-impl Part<'_> {
-    /// Whether a sibling belongs to the same text.
-    fn goes_on_in(&self, node: &Node, size: &Size) -> bool {
-        let is_alike = node.kind == self.node.kind;
-        let is_twin = || {
-            is_alike
-                && first_class(node) == self.class
-                && (self.class.is_some() || size.is_running_text())
-        };
-        let is_next_part = is_alike
-            && size.holds(HEADING)
-            && match (node.kind, node.hint, self.node.hint) {
-                (Kind::Section, ..) | (_, Hint::Article, Hint::Article) => self.size.holds(HEADING),
-                _ => size.opening > 1 && size.opening == self.size.opening,
-            };
-        let is_bare = !is_wrapper(node, size);
-        match node.kind {
-            _ if size.text == 0 => false,
-            Kind::Heading(level) => level > 1,
-            _ if size.holds(CODE) => true,
-            // The "See also" of a manual is like its other parts.
-            _ if size.is_mostly_links() => self.is_reference && is_twin(),
-            _ if is_next_part || size.holds(FACTS | NOTE | DATA) => true,
-            kind if self.is_reference => {
-                size.holds(SENTENCE | INLINE_CODE | HEADING)
-                    || (kind.is_block() && !matches!(kind, Kind::Block | Kind::Section))
-            }
-            _ if size.holds(TEASER | FIELD) && !size.is_running_text() => false,
-            kind if is_bare => {
-                size.prose >= PARAGRAPH / 2 || (kind.is_list() && size.holds(SENTENCE))
-            }
-            _ if size.is_running_text()
-                && size.prose >= (self.size.prose / 4).clamp(PARAGRAPH, STORY) =>
-            {
-                true
-            }
-            _ => (size.prose >= PARAGRAPH / 2 || !self.is_major) && is_twin(),
-        }
-    }
 }
 
 /// The last `<h1>` before `text`, if `text` needs it for a title.

@@ -1,12 +1,9 @@
 //! What an element's name and attributes suggest about its part in the page.
 //!
-//! Class names are read as ordinary words, which are the same on most sites. A hint is only
-//! evidence: `content` weighs it against what the element holds and where it stands.
-
-use std::cell::LazyCell;
+//! A hint is only evidence. It is weighed against what the element holds and where it stands.
 
 use super::kind::{Kind, Lowered, lower};
-use super::note;
+use super::names::{by_class, by_words};
 use super::token::Attributes;
 
 /// An element's part in the page. If several apply, the latest in this list counts.
@@ -17,6 +14,9 @@ pub(super) enum Hint {
     Anchor,
     /// A link to the previous or the next page.
     Pager,
+    /// What an edit adds to a sample or removes from it.
+    Added,
+    Removed,
     /// One line of a code sample.
     Line,
     /// Words that the page sets apart from those beside them, such as a badge.
@@ -36,8 +36,7 @@ pub(super) enum Hint {
     Doubtful,
     /// A sidebar, or a remark beside the text.
     Aside,
-    /// Named like readers' comments.
-    Comments,
+
     Footnote,
     /// An admonition, such as a warning or a tip.
     Note,
@@ -47,24 +46,34 @@ pub(super) enum Hint {
     Tab,
     Article,
     Main,
-    /// Declared to be navigation, a dialog, or the footer of the whole page.
-    Chrome,
+
     /// Hidden until a script or a style shows it.
     Folded,
     /// What a tab shows.
     Panel,
+    /// Named like readers' comments.
+    Comments,
+    /// Declared to be navigation, a dialog, or the footer of the whole page.
+    Chrome,
     /// Never shown to a reader who sees the page.
     Hidden,
 }
 
-/// The hint for the element with this lower-case name. `in_content` tells whether it stands in the
-/// main content, an article or a section.
-pub(super) fn hint(name: &[u8], kind: Kind, attributes: Attributes, in_content: bool) -> Hint {
+/// The kind and the hint of the element with this lower-case name; `None` if its tags are ignored.
+/// `in_content` tells whether it stands in the main content, an article or a section.
+pub(super) fn classify(
+    name: &[u8],
+    attributes: Attributes,
+    in_content: bool,
+) -> Option<(Kind, Hint)> {
+    let kind = Kind::of(name)?;
     let mut hint = match name {
         b"main" => Hint::Main,
         b"article" => Hint::Article,
         b"aside" => Hint::Aside,
         b"time" => Hint::Date,
+        b"ins" => Hint::Added,
+        b"del" => Hint::Removed,
         b"label" => Hint::Tab,
         b"header" if in_content => Hint::None,
         b"footer" if !in_content => Hint::Chrome,
@@ -77,22 +86,22 @@ pub(super) fn hint(name: &[u8], kind: Kind, attributes: Attributes, in_content: 
     let is_box = kind.is_block() || name.contains(&b'-');
     // Generators make the id of a section from its title.
     let mut id_is_title = kind == Kind::Section;
-    let (mut id, mut is_unspoken) = ("", false);
+    let (mut id, mut unspoken, mut href, mut sort) = ("", "", None, "");
     for (attribute, value) in attributes.iter() {
-        let said = match lower(attribute.as_bytes(), &mut Lowered::default()) {
-            b"class" => {
-                id_is_title |= value.starts_with("sect");
-                by_class(value, kind, is_box)
-            }
-            b"id" => {
-                id = value;
-                continue;
-            }
-            b"aria-hidden" => {
-                is_unspoken = value == "true";
-                continue;
-            }
+        let mut room = Lowered::default();
+        let attribute = lower(attribute.as_bytes(), &mut room);
+        match attribute {
+            b"id" => id = value,
+            b"aria-hidden" => unspoken = value,
+            b"href" => href = Some(value),
+            b"type" => sort = value,
+            b"class" => id_is_title |= value.starts_with("sect"),
+            _ => {}
+        }
+        let said = match attribute {
+            b"class" => by_class(value, kind, is_box),
             b"href" if value.starts_with('#') => Hint::Anchor,
+            b"itemprop" if value == "datePublished" => Hint::Date,
             b"rel" if matches!(value, "next" | "prev" | "previous" | "up") => Hint::Pager,
             b"role" => by_role(value),
             b"itemprop" if value.contains("articleBody") => Hint::Article,
@@ -109,12 +118,18 @@ pub(super) fn hint(name: &[u8], kind: Kind, attributes: Attributes, in_content: 
     if is_part && matches!(hint, Hint::Doubtful | Hint::Aside | Hint::Comments) {
         hint = Hint::None;
     }
-    match by_words(if is_box && !is_part { id } else { "" }) {
+    let hint = match by_words(if is_box && !is_part { id } else { "" }) {
         // A box's title is often hidden from screen readers, which read the box's label instead.
-        _ if is_unspoken && hint != Hint::Title => hint.max(Hint::Folded),
+        _ if unspoken == "true" && hint != Hint::Title => hint.max(Hint::Folded),
         by_id @ Hint::Comments => hint.max(by_id),
         by_id @ (Hint::Post | Hint::Doubtful | Hint::Aside) if !id_is_title => hint.max(by_id),
         _ => hint,
+    };
+    match (kind, lower(sort.as_bytes(), &mut Lowered::default())) {
+        (Kind::Link, _) if href.is_none() => Some((Kind::Span, hint)),
+        (Kind::Field, b"checkbox") => Some((Kind::Checkbox, hint)),
+        (Kind::Field, b"radio" | b"hidden") => None,
+        _ => Some((kind, hint)),
     }
 }
 
@@ -148,169 +163,4 @@ fn by_style(style: &str) -> Hint {
         }
     });
     hints.max().unwrap_or(Hint::None)
-}
-
-fn by_class(classes: &str, kind: Kind, is_box: bool) -> Hint {
-    let hints = classes.split_ascii_whitespace().map(|class| match class {
-        "line" | "code-line" => Hint::Line,
-        "ln"
-        | "lnt"
-        | "lineno"
-        | "linenos"
-        | "linenumber"
-        | "line-number"
-        | "line-numbers"
-        | "line-numbers-wrapper"
-        | "gutter" => Hint::Gutter,
-        "math" | "arithmatex" => Hint::Tex,
-        "sig" | "code-header" | "memproto" => Hint::Signature,
-        "sr-only" | "visually-hidden" | "visuallyhidden" | "screen-reader-text" | "skip-link"
-        | "hideme" | "ttc" => Hint::Hidden,
-        // `hidden md:block` shows on a wide screen.
-        "hidden" if !classes.contains(':') => Hint::Folded,
-        "sidenote" | "marginnote" if !is_box => Hint::Apart,
-        _ if is_box => by_words(class),
-        _ if class.len() < 5 => Hint::None,
-        _ if class.ends_with("badge") => Hint::Apart,
-        _ if class.ends_with("title") => Hint::Title,
-        _ if class.contains("popup") => Hint::Doubtful,
-        _ => Hint::None,
-    });
-    // The words for admonitions have other meanings too, as in `author-info`.
-    let is_note = LazyCell::new(|| note::is_named(classes, kind));
-    let hints = hints.filter(|&hint| hint != Hint::Note || *is_note);
-    hints.max().unwrap_or(Hint::None)
-}
-
-/// The words of a name such as `site-footer`, `side_bar` or `shareTools`.
-pub(super) fn words(name: &str) -> impl Iterator<Item = &[u8]> {
-    let mut rest = name.as_bytes();
-    std::iter::from_fn(move || {
-        // Letters after a digit are part of a hash, as in `css-1ad3`.
-        while !rest.first()?.is_ascii_alphabetic() {
-            let hash = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric());
-            rest = &rest[hash.count().max(1)..];
-        }
-        let capitals = rest
-            .iter()
-            .take_while(|byte| byte.is_ascii_uppercase())
-            .count();
-        let small = rest[capitals..]
-            .iter()
-            .take_while(|byte| byte.is_ascii_lowercase());
-        let word;
-        (word, rest) = rest.split_at(capitals + small.count());
-        Some(word)
-    })
-}
-
-fn by_words(name: &str) -> Hint {
-    // Utility classes such as `top-[var(--nav-height)]` describe looks.
-    if name.bytes().any(|byte| matches!(byte, b':' | b'[' | b'(')) {
-        return Hint::None;
-    }
-    let (mut hint, mut last, mut may_be_note) = (Hint::None, Hint::None, false);
-    let mut after_tab = false;
-    for written in words(name) {
-        let mut room = Lowered::default();
-        let word = lower(written, &mut room);
-        last = match word {
-            // `has-sidebar`, `tag-social` and `comments-open` describe the content itself.
-            b"has" | b"with" | b"without" | b"no" | b"and" | b"allow" | b"tag" | b"category"
-            | b"language" | b"highlight" => return hint,
-            b"open" | b"closed" | b"enabled" | b"disabled" | b"allowed"
-                if last == Hint::Comments =>
-            {
-                return Hint::None;
-            }
-            b"list" | b"form" | b"area" | b"section" | b"thread" | b"container"
-                if last == Hint::Post =>
-            {
-                Hint::Comments
-            }
-            b"pane" | b"panel" if after_tab => Hint::Panel,
-            b"list" | b"bar" | b"nav" | b"buttons" if after_tab => Hint::Tabs,
-            // In `kAdX`, `Ad` is part of a hash.
-            b"ad" if written != b"ad" => Hint::None,
-            _ => by_word(word),
-        };
-        after_tab = matches!(word, b"tab" | b"tabs");
-        match last {
-            Hint::Note => may_be_note = true,
-            // These count only as the last word: `signature-type` is a part of a signature.
-            Hint::Signature | Hint::Tabs => {}
-            _ => hint = hint.max(last),
-        }
-    }
-    match (hint, last) {
-        (Hint::None, _) if may_be_note => Hint::Note,
-        (_, Hint::Note) => hint,
-        _ => hint.max(last),
-    }
-}
-
-fn by_word(word: &[u8]) -> Hint {
-    match word {
-        b"comment" => Hint::Post,
-        b"comments" | b"commentlist" | b"respond" | b"replies" => Hint::Comments,
-        b"footnote" | b"footnotes" => Hint::Footnote,
-        b"tabs" | b"tablist" => Hint::Tabs,
-        b"tabpanel" => Hint::Panel,
-        b"title" | b"heading" | b"header" => Hint::Title,
-        b"signature" => Hint::Signature,
-        b"sidebar" => Hint::Aside,
-        [b'n', b'a', b'v', ..]
-        | b"menu"
-        | b"submenu"
-        | b"breadcrumb"
-        | b"breadcrumbs"
-        | b"pagination"
-        | b"pager"
-        | b"toolbar"
-        | b"dropdown"
-        | b"masthead"
-        | b"rail"
-        | b"footer"
-        | b"share"
-        | b"sharing"
-        | b"social"
-        | b"follow"
-        | b"related"
-        | b"recommended"
-        | b"recommendations"
-        | b"trending"
-        | b"popular"
-        | b"teaser"
-        | b"teasers"
-        | b"promo"
-        | b"sponsor"
-        | b"sponsored"
-        | b"ad"
-        | b"ads"
-        | b"advert"
-        | b"advertisement"
-        | b"advertising"
-        | b"banner"
-        | b"cta"
-        | b"newsletter"
-        | b"subscribe"
-        | b"subscription"
-        | b"signup"
-        | b"login"
-        | b"cookie"
-        | b"cookies"
-        | b"consent"
-        | b"modal"
-        | b"popup"
-        | b"overlay"
-        | b"feedback"
-        | b"tags"
-        | b"bio"
-        | b"copyright"
-        | b"skip"
-        | b"noprint"
-        | b"nocontent" => Hint::Doubtful,
-        _ if note::is_frame(word) || note::kind(word).is_some() => Hint::Note,
-        _ => Hint::None,
-    }
 }

@@ -80,7 +80,7 @@ impl Kind {
         Some(match name {
             b"a" => Kind::Link,
             b"b" | b"strong" => Kind::Strong,
-            b"i" | b"em" => Kind::Emphasis,
+            b"i" | b"em" | b"var" => Kind::Emphasis,
             b"del" | b"s" | b"strike" => Kind::Deleted,
             b"sup" => Kind::Superscript,
             b"sub" => Kind::Subscript,

@@ -1,12 +1,12 @@
-//! Text for what a page shows by looks alone: icons, checkboxes, and raised or lowered text.
+//! Text for what a page shows by looks alone: powers, the gaps between fields, and icons.
 
 use std::borrow::Cow;
 
 use super::hint::Hint;
 use super::kind::Kind;
-use super::size::{LINK, Size};
+use super::size::{LINK, OWN_TEXT, SENTENCE, Size};
 use super::text::decode;
-use super::tree::Node;
+use super::tree::{Node, outward};
 
 /// What stands before and after a power or an index. Without it, ten to the third would read as 103.
 pub(super) fn script(nodes: &[Node], sizes: &[Size], at: usize) -> (&'static str, &'static str) {
@@ -25,6 +25,35 @@ pub(super) fn script(nodes: &[Node], sizes: &[Size], at: usize) -> (&'static str
         (_, true) => ("_", ""),
         (_, false) => ("_(", ")"),
     }
+}
+
+/// Whether an element follows another directly, in a row of fields that only a style sets apart.
+pub(super) fn is_next_field(nodes: &[Node], sizes: &[Size], at: usize) -> bool {
+    use Kind::*;
+    let (node, parent) = (&nodes[at], nodes[at].parent());
+    let row = &sizes[parent];
+    let is_field = matches!(node.kind, Span | Link | Code | Button) && at > parent + 1;
+    if !is_field || (row.holds(OWN_TEXT) && row.holds(SENTENCE)) {
+        return false;
+    }
+    let mut outward = outward(nodes, at - 1).take(8);
+    let before = outward.find(|&at| nodes[at].parent() == parent);
+    let Some(before) = before.filter(|&at| nodes[at].kind != Text) else {
+        return false;
+    };
+    let mut texts = nodes[at..node.end()]
+        .iter()
+        .take(8)
+        .filter(|node| node.kind == Text);
+    let starts_word = texts
+        .next()
+        .is_some_and(|text| text.source.starts_with(char::is_alphanumeric));
+    // Editors cut the words of a sentence into spans at will, but give them the same class.
+    let class = |at: usize| nodes[at].attributes().raw("class");
+    let is_named = || class(at).is_some() && class(at) != class(before);
+    let is_cut = || nodes[parent].kind == Paragraph && class(at).is_some();
+    let is_letter = sizes[at].text == 1 || sizes[before].text == 1;
+    starts_word && !is_letter && (is_named() || !(row.holds(OWN_TEXT | SENTENCE) || is_cut()))
 }
 
 /// A checkbox as a task list writes it.

@@ -35,7 +35,12 @@ const DELIMITERS: [(&str, &str, &str); 4] = [
 pub(super) fn formula(nodes: &[Node], math: usize) -> Option<String> {
     let node = &nodes[math];
     let annotation = descendants(nodes, math).find(|&at| nodes[at].kind == Kind::Annotation);
-    let source = match (annotation, node.attributes().get("alttext")) {
+    let source = match (
+        annotation,
+        ["alttext", "alt"]
+            .iter()
+            .find_map(|name| node.attributes().get(name)),
+    ) {
         (None, Some(source)) => source.into_owned(),
         _ => symbols(nodes, annotation.unwrap_or(math)),
     };

@@ -1,8 +1,11 @@
 //! HTML: its tokens, what a page says about itself, and its main content as Markdown.
 //!
-//! Conversion builds a flat `tree` from the tokens, drops what is not `content`, and has `convert`
-//! walk the rest into a `writer`.
+//! Conversion goes in steps. `parse` turns the tokens into a flat `tree`, and gives each element a
+//! `kind` and a `hint`. `size` measures the text in each. `tabs` pairs labels with panels. `clutter`
+//! drops navigation and controls, and `content` what lies outside the main content. `convert` walks
+//! the rest into a `writer`.
 
+mod body;
 mod clutter;
 mod code;
 mod content;
@@ -12,7 +15,9 @@ mod hint;
 mod kind;
 mod label;
 mod math;
+mod names;
 mod note;
+mod parse;
 mod size;
 mod stream;
 mod table;

@@ -1,9 +1,11 @@
 //! Admonitions: boxes that mark their text as a warning, a tip or the like.
 
-use super::hint::{Hint, words};
+use super::hint::Hint;
 use super::kind::{Kind, Lowered, lower};
-use super::size::{CODE, Size};
+use super::names::words;
+use super::size::{CODE, FACTS, Size};
 use super::tree::{Node, children};
+use crate::markdown::scan::starts_with_ignore_case;
 
 /// A longer first block is the text of the box, not its title.
 const LONGEST_TITLE: u32 = 150;
@@ -66,7 +68,7 @@ pub(super) fn is_named(classes: &str, element: Kind) -> bool {
 }
 
 /// The kind that an admonition's attributes name.
-pub(super) fn kind_of(node: &Node) -> Option<&'static str> {
+fn kind_of(node: &Node) -> Option<&'static str> {
     let attributes = node.attributes();
     let classes = attributes.raw("class").unwrap_or_default();
     let typed = attributes
@@ -84,7 +86,7 @@ pub(super) fn kind_of(node: &Node) -> Option<&'static str> {
 }
 
 /// The elements that an admonition's text opens with, from the outside in, and then that text.
-pub(super) fn opening(nodes: &[Node], sizes: &[Size], note: usize) -> impl Iterator<Item = usize> {
+fn opening(nodes: &[Node], sizes: &[Size], note: usize) -> impl Iterator<Item = usize> {
     let first = |&at: &usize| children(nodes, at).find(|&child| sizes[child].text > 0);
     std::iter::successors(first(&note), first).take(6)
 }
@@ -99,4 +101,18 @@ pub(super) fn title(nodes: &[Node], sizes: &[Size], note: usize) -> Option<usize
             );
         is_title && sizes[at].text <= LONGEST_TITLE && !sizes[at].holds(CODE)
     })
+}
+
+/// The kind of an admonition, unless its text opens with that word.
+pub(super) fn unsaid_kind(nodes: &[Node], sizes: &[Size], note: usize) -> Option<&'static str> {
+    let first = nodes[opening(nodes, sizes, note).last()?]
+        .source
+        .trim_start();
+    kind_of(&nodes[note]).filter(|kind| !starts_with_ignore_case(first.as_bytes(), kind))
+}
+
+/// Whether a table only sets an admonition's icon beside its text.
+pub(super) fn is_layout(nodes: &[Node], sizes: &[Size], table: usize) -> bool {
+    let (parent, size) = (nodes[table].parent(), &sizes[table]);
+    nodes[parent].hint == Hint::Note && sizes[parent].text == size.text && !size.holds(FACTS)
 }

@@ -6,6 +6,10 @@ use super::tree::Node;
 
 /// A block with fewer bytes of text is more likely a label than a sentence.
 pub(super) const SHORT: u32 = 50;
+/// This much prose is a text of its own, whatever it is called.
+pub(super) const PARAGRAPH: u32 = 200;
+/// This much prose could be all that a page has to say.
+pub(super) const STORY: u32 = 3 * PARAGRAPH;
 /// A cell with more is a column of the page.
 const LARGEST_CELL: u32 = 1500;
 /// A link with more has lost its end tag.
@@ -42,6 +46,7 @@ pub(super) const NOTE: u32 = 1 << 13;
 /// An article or a reader's comment.
 pub(super) const POST: u32 = 1 << 14;
 pub(super) const FIELD: u32 = 1 << 15;
+/// A tab, or what may be a row of them.
 pub(super) const TAB: u32 = 1 << 16;
 /// A table of data with a header.
 pub(super) const FACTS: u32 = 1 << 17;
@@ -56,14 +61,16 @@ const LONG_CODE: u32 = 1 << 25;
 pub(super) const DATE: u32 = 1 << 26;
 /// A list of definitions.
 pub(super) const TERMS: u32 = 1 << 27;
+/// A list of any kind.
+pub(super) const ITEMS: u32 = 1 << 28;
 
 // What holds for the node alone, and does not pass to its parent.
 /// It is a table that Markdown can write, and that does not lay out the page.
-pub(super) const DATA: u32 = 1 << 28;
+pub(super) const DATA: u32 = 1 << 29;
 /// One of its children is text.
-pub(super) const OWN_TEXT: u32 = 1 << 29;
+pub(super) const OWN_TEXT: u32 = 1 << 30;
 /// One of its children is a paragraph.
-pub(super) const OWN_PARAGRAPH: u32 = 1 << 30;
+pub(super) const OWN_PARAGRAPH: u32 = 1 << 31;
 
 /// Counts are of bytes other than white space. A dropped node adds no text to its parent.
 #[derive(Clone, Copy, Default)]
@@ -77,6 +84,10 @@ pub(super) struct Size {
     pub(super) loose: u32,
     /// The level of the heading that the text opens with, or 0.
     pub(super) opening: u8,
+    /// Whether the node was dropped when it was counted.
+    was_dropped: bool,
+    /// Whether a child has changed since.
+    is_stale: bool,
     holds: u32,
 }
 
@@ -90,10 +101,66 @@ impl Size {
         self.linked > self.text / 2
     }
 
+    /// Whether any links in it come with words that explain them.
+    pub(super) fn is_explained(&self) -> bool {
+        self.holds(NOTE)
+            || (self.holds(OWN_PARAGRAPH)
+                && self.prose >= (SHORT * 2 / 3).max(self.linked / 8)
+                && !self.holds(FIELD))
+    }
+
     pub(super) fn is_running_text(&self) -> bool {
         self.linked <= self.text / 8 && (self.holds(SENTENCE) || self.prose >= SHORT)
     }
 
+    /// Adds up a node whose children have been counted.
+    #[inline(always)]
+    fn of(nodes: &[Node], sizes: &[Size], at: usize) -> Size {
+        let node = &nodes[at];
+        let mut size = Size::default();
+        if node.kind == Kind::Text {
+            size = Size::of_text(node.source);
+        } else {
+            let mut child = at + 1;
+            while child < node.end() {
+                size.add(&nodes[child], &sizes[child]);
+                child = nodes[child].end();
+            }
+            size.finish(node);
+        }
+        Size {
+            was_dropped: node.dropped,
+            ..size
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, node: &Node, child: &Size) {
+        if node.dropped {
+            let is_control =
+                node.kind == Kind::Field || (node.kind == Kind::Button && child.text > 0);
+            self.linked += if is_control { CONTROL_SIZE } else { 0 };
+            self.holds |= if node.kind == Kind::Field { FIELD } else { 0 };
+            return;
+        }
+        self.holds |= match node.kind {
+            Kind::Text if child.text > 0 => OWN_TEXT,
+            Kind::Paragraph if child.text > 0 => OWN_PARAGRAPH,
+            Kind::Row if self.holds(ROW) => ROWS,
+            Kind::Cell | Kind::HeaderCell if self.holds(CELL) => COLUMNS,
+            _ => 0,
+        };
+        if self.text == 0 {
+            self.opening = child.opening;
+        }
+        self.text += child.text;
+        self.linked += child.linked;
+        self.prose += child.prose;
+        self.loose += if node.kind.is_block() { 0 } else { child.loose };
+        self.holds |= child.holds & (DATA - 1);
+    }
+
+    #[inline]
     fn of_text(text: &str) -> Size {
         let text = text.trim_ascii();
         // Counting in bytes lets the compiler use full vectors.
@@ -148,7 +215,8 @@ impl Size {
                 }
             }
             Kind::Math => MATH,
-            Kind::Term if self.loose > 0 => TERMS,
+            Kind::Term if self.loose > 0 => TERMS | ITEMS,
+            Kind::Item => ITEMS,
             Kind::Break => LINES,
             Kind::Row => ROW,
             Kind::Cell if self.text > LARGEST_CELL => CELL | LARGE_CELL,
@@ -166,7 +234,8 @@ impl Size {
             Hint::Note | Hint::Footnote => NOTE,
             Hint::Post | Hint::Article => POST,
             Hint::Date => DATE,
-            Hint::Tab => TAB,
+            Hint::Tab | Hint::Tabs => TAB,
+            Hint::Chrome if node.source.contains("tabs") => TAB,
             Hint::Tex => MATH,
             Hint::Signature => INLINE_CODE,
             _ => 0,
@@ -190,57 +259,19 @@ impl Size {
 
 /// The size of every node.
 pub(super) fn measure(nodes: &[Node]) -> Vec<Size> {
-    let sizes = nodes.iter().map(|node| match node.kind {
-        Kind::Text => Size::of_text(node.source),
-        _ => Size::default(),
-    });
-    let mut sizes: Vec<_> = sizes.collect();
-    add_up(nodes, &mut sizes);
+    let mut sizes = vec![Size::default(); nodes.len()];
+    for at in (0..nodes.len()).rev() {
+        sizes[at] = Size::of(nodes, &sizes, at);
+    }
     sizes
 }
 
-/// Counts the elements again, after nodes were dropped or restored.
+/// Counts the elements again in which a node was dropped or restored.
 pub(super) fn remeasure(nodes: &[Node], sizes: &mut [Size]) {
-    for (node, size) in nodes.iter().zip(&mut *sizes) {
-        if node.kind != Kind::Text {
-            *size = Size::default();
-        }
-    }
-    add_up(nodes, sizes);
-}
-
-fn add_up(nodes: &[Node], sizes: &mut [Size]) {
     for (at, node) in nodes.iter().enumerate().rev() {
-        if node.kind != Kind::Text {
-            sizes[at].finish(node);
+        if sizes[at].is_stale || sizes[at].was_dropped != node.dropped {
+            sizes[at] = Size::of(nodes, sizes, at);
+            sizes[node.parent()].is_stale = at > 0;
         }
-        let child = sizes[at];
-        let parent = &mut sizes[node.parent()];
-        match node.kind {
-            Kind::Field => {
-                parent.linked += CONTROL_SIZE;
-                parent.holds |= FIELD;
-            }
-            Kind::Button if node.dropped && child.text > 0 => parent.linked += CONTROL_SIZE,
-            _ => {}
-        }
-        if node.dropped || at == 0 {
-            continue;
-        }
-        parent.holds |= match node.kind {
-            Kind::Text if child.text > 0 => OWN_TEXT,
-            Kind::Paragraph if child.text > 0 => OWN_PARAGRAPH,
-            Kind::Row if parent.holds(ROW) => ROWS,
-            Kind::Cell | Kind::HeaderCell if parent.holds(CELL) => COLUMNS,
-            _ => 0,
-        };
-        if child.text > 0 {
-            parent.opening = child.opening;
-        }
-        parent.text += child.text;
-        parent.linked += child.linked;
-        parent.prose += child.prose;
-        parent.loose += if node.kind.is_block() { 0 } else { child.loose };
-        parent.holds |= child.holds & (DATA - 1);
     }
 }

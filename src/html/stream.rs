@@ -15,12 +15,9 @@ fn number<'a>(attributes: Attributes<'a>, sort: &str) -> Option<&'a str> {
     Some(attributes.raw("id")?.split_once(sort)?.1)
 }
 
-fn placeholder(attributes: Attributes<'_>) -> Option<&str> {
+/// The number of the fragment that a placeholder waits for.
+pub(super) fn placeholder(attributes: Attributes<'_>) -> Option<&str> {
     number(attributes, "B:").or_else(|| number(attributes, "P:"))
-}
-
-pub(super) fn is_placeholder(template: Attributes) -> bool {
-    placeholder(template).is_some()
 }
 
 /// `nodes` with the content of each fragment in place of the content of its placeholder.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::code;
 use super::hint::Hint;
 use super::kind::Kind;
 use super::size::{AWAY, CODE, FIELD, HEADING, LINES, SENTENCE, Size, TAB};
@@ -15,6 +16,9 @@ const LONGEST_LABEL: u32 = 80;
 pub(super) fn pair(nodes: &mut [Node], sizes: &[Size]) -> Vec<(usize, usize)> {
     let mut pairs = Vec::new();
     for row in 1..nodes.len() {
+        if !sizes[nodes[row].parent()].holds(TAB) {
+            continue;
+        }
         let tabs = tabs(nodes, sizes, row);
         let Some(&last) = tabs.last() else { continue };
         for (panel, tab) in matched(nodes, &tabs, &panels(nodes, sizes, last, tabs.len())) {
@@ -29,14 +33,28 @@ pub(super) fn pair(nodes: &mut [Node], sizes: &[Size]) -> Vec<(usize, usize)> {
     pairs
 }
 
+/// The label of a panel: the text of its tab in `pairs`, or else what its attributes call it.
+pub(super) fn label(
+    nodes: &[Node],
+    sizes: &[Size],
+    pairs: &[(usize, usize)],
+    panel: usize,
+) -> Option<String> {
+    if let Ok(pair) = pairs.binary_search_by_key(&panel, |&(panel, _)| panel) {
+        return Some(code::text(nodes, sizes, pairs[pair].1));
+    }
+    let mut names = ["data-title", "data-label", "aria-label"].into_iter();
+    names.find_map(|name| Some(nodes[panel].attributes().get(name)?.into_owned()))
+}
+
 /// The tabs that the text of `row` opens with.
 fn tabs(nodes: &[Node], sizes: &[Size], row: usize) -> Vec<usize> {
     let parent = nodes[row].parent();
-    let is_named =
-        nodes[row].hint == Hint::Tabs || (nodes[parent].hint == Hint::Tabs && row == parent + 1);
-    if !is_named && !sizes[row].holds(TAB) {
-        return Vec::new();
-    }
+    let is_nav = nodes[row].hint == Hint::Chrome && nodes[row].source.contains("tabs");
+    let is_named = is_nav
+        || nodes[row].hint == Hint::Tabs
+        || (nodes[parent].hint == Hint::Tabs && row == parent + 1);
+
     let tab = |child: usize| {
         let size = &sizes[child];
         // The tab may stand in a wrapper, such as a list item.
@@ -96,7 +114,7 @@ fn panels(nodes: &[Node], sizes: &[Size], last: usize, count: usize) -> Vec<usiz
 /// Each panel with its tab: by the ids that join them, else by their order.
 fn matched(nodes: &[Node], tabs: &[usize], panels: &[usize]) -> Vec<(usize, usize)> {
     let value = |at: usize, name: &str| nodes[at].attributes().raw(name);
-    let by_id: HashMap<_, _> = tabs
+    let mut by_id: HashMap<_, _> = tabs
         .iter()
         .flat_map(|&tab| {
             ["id", "aria-controls", "href"]
@@ -104,23 +122,23 @@ fn matched(nodes: &[Node], tabs: &[usize], panels: &[usize]) -> Vec<(usize, usiz
         })
         .flatten()
         .collect();
-    let joined = panels.iter().map(|&panel| {
+    let joined = panels.iter().map_while(|&panel| {
         let mut ids = ["aria-labelledby", "id"]
             .into_iter()
             .filter_map(|name| value(panel, name));
-        Some((panel, *ids.find_map(|id| by_id.get(id))?))
+        Some((panel, ids.find_map(|id| by_id.remove(id))?))
     });
+    let joined: Vec<_> = joined.collect();
     let selected = tabs
         .iter()
         .find(|&&tab| value(tab, "aria-selected") == Some("true"));
-    match (joined.collect::<Option<Vec<_>>>(), panels, selected) {
-        // Some pages give every tab the same id.
-        (Some(joined), ..) if joined.windows(2).all(|two| two[0].1 != two[1].1) => joined,
+    match (panels, selected) {
+        _ if joined.len() >= panels.len().min(2) => joined,
         _ if panels.len() == tabs.len() => {
             panels.iter().copied().zip(tabs.iter().copied()).collect()
         }
         // A script draws the other panels.
-        (_, &[panel], Some(&tab)) if nodes[panel].hint == Hint::Panel => vec![(panel, tab)],
+        (&[panel], Some(&tab)) if nodes[panel].hint == Hint::Panel => vec![(panel, tab)],
         _ => Vec::new(),
     }
 }

@@ -1,8 +1,10 @@
-//! Character references as pages write them, which is more loosely than Markdown allows.
+//! A page's text and its character references, which HTML reads more loosely than Markdown does.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::math;
+use super::writer::Writer;
 use crate::markdown::entity;
 use crate::markdown::scan::{find, skip};
 
@@ -15,8 +17,32 @@ pub(crate) fn decode(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// Writes a run of the page's text. TeX and unknown character references stay as they are written.
+pub(super) fn write(mut source: &str, out: &mut Writer) {
+    let special = |byte: u8| (byte == b'&') | (byte == b'$') | (byte == b'\\');
+    if find(source.as_bytes(), 0, special) == source.len() {
+        return out.text(source);
+    }
+    loop {
+        let unknown = unknown_reference(source).unwrap_or(source.len()..source.len());
+        let decoded = decode(&source[..unknown.start]);
+        let mut rest = &*decoded;
+        while let Some(tex) = math::find_tex(rest) {
+            out.text(&rest[..tex.start]);
+            out.markup(&math::one_line(&rest[tex.clone()]));
+            rest = &rest[tex.end..];
+        }
+        out.text(rest);
+        if unknown.is_empty() {
+            return;
+        }
+        out.markup(&source[unknown.clone()]);
+        source = &source[unknown.end..];
+    }
+}
+
 /// Where the first named reference stands that [`decode`] does not know.
-pub(super) fn unknown_reference(text: &str) -> Option<Range<usize>> {
+fn unknown_reference(text: &str) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
     let mut at = 0;
     loop {

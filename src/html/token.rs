@@ -1,6 +1,7 @@
 //! Splits HTML into tags and text, by the HTML Standard's rules.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::text;
 use crate::markdown::scan::{find, skip, starts_with_ignore_case};
@@ -37,13 +38,24 @@ impl<'a> Tag<'a> {
     fn read(html: &'a str, from: usize) -> Option<(Self, usize)> {
         let bytes = html.as_bytes();
         let name_end = skip(bytes, from + 1, |byte| !ends_name(byte));
-        let mut attributes = Pairs { html, at: name_end };
-        let mut last_end = name_end;
-        while attributes.next().is_some() {
-            last_end = attributes.at;
+        // A `>` ends the tag unless it is in a quoted value, so only the values need reading.
+        let (mut end, mut last_end) = (name_end, name_end);
+        while *bytes.get(end)? != b'>' {
+            end = find(bytes, end, |byte| (byte == b'=') | (byte == b'>'));
+            if bytes.get(end) == Some(&b'=') {
+                // Without a name before it, the `=` starts a name.
+                let is_named = bytes[last_end..end]
+                    .trim_ascii_end()
+                    .last()
+                    .is_some_and(|&last| last != b'/');
+                end = if is_named {
+                    value(bytes, end).1
+                } else {
+                    end + 1
+                };
+                last_end = if is_named { end } else { last_end };
+            }
         }
-        let end = attributes.at;
-        bytes.get(end)?;
         let tag = Tag {
             name: &html[from..name_end],
             attributes: Attributes(&html[name_end..end]),
@@ -108,15 +120,22 @@ impl<'a> Iterator for Pairs<'a> {
         if bytes.get(equals) != Some(&b'=') {
             return Some((name, ""));
         }
-        let open = skip(bytes, equals + 1, is_space);
-        if let Some(&quote @ (b'"' | b'\'')) = bytes.get(open) {
-            let close = find(bytes, open + 1, |byte| byte == quote);
-            self.at = bytes.len().min(close + 1);
-            return Some((name, &self.html[open + 1..close]));
-        }
-        self.at = find(bytes, open, |byte| is_space(byte) | (byte == b'>'));
-        Some((name, &self.html[open..self.at]))
+        let value;
+        (value, self.at) = self::value(bytes, equals);
+        Some((name, &self.html[value]))
     }
+}
+
+/// The value after the `=` at `equals`, without its quotes, and the position after it.
+#[inline(always)]
+fn value(bytes: &[u8], equals: usize) -> (Range<usize>, usize) {
+    let open = skip(bytes, equals + 1, is_space);
+    if let Some(&quote @ (b'"' | b'\'')) = bytes.get(open) {
+        let close = find(bytes, open + 1, |byte| byte == quote);
+        return (open + 1..close, bytes.len().min(close + 1));
+    }
+    let end = find(bytes, open, |byte| is_space(byte) | (byte == b'>'));
+    (open..end, end)
 }
 
 /// The tokens of a page, in order. A tag that the input cuts off is dropped, as in a browser.
@@ -218,8 +237,8 @@ impl<'a> Iterator for Tokens<'a> {
                 [b'<', first, ..] if first.is_ascii_alphabetic() => {
                     let tag = self.tag(self.at + 1)?;
                     // `<title/>` is complete in SVG, and `<script/>` in XHTML.
-                    if !tag.self_closing {
-                        self.opaque = self.names.into_iter().find(|name| tag.is(name));
+                    if !tag.self_closing && matches!(first | 0x20, b's' | b't' | b'i' | b'x') {
+                        self.opaque = self.names.iter().copied().find(|name| tag.is(name));
                     }
                     return Some(Token::Start(tag));
                 }

@@ -1,8 +1,12 @@
 //! HTML to Markdown: each element, the markup of common highlighters, and what counts as content.
 
+mod articles;
+#[path = "../support/data.rs"]
+mod data;
 #[path = "../support/json.rs"]
 mod json;
 mod manuals;
+mod sites;
 
 use llms_txt::Url;
 use llms_txt::expand::html_to_markdown;

@@ -65,6 +65,7 @@ fn no_name_removes_text_from_a_manual() {
 fn links_and_controls_go_from_a_manual() {
     for block in [
         "<div class=feedback><p>Was this helpful?</p><button>Yes</button><button>No</button></div>",
+        "<div role=dialog hidden><p>Sign up today.</p></div>",
         "<footer><a href=a>Edit this page</a></footer>",
         "<div>Next: <a href=a rel=next>Tails</a></div>",
         "<form><label>Mail</label><input name=mail><button>Send</button></form>",
@@ -177,7 +178,7 @@ fn fields_are_set_apart_and_words_are_not_cut() {
         "<div><span class=a>K</span><span>ites</span></div>",
         "Kites",
     );
-    check("<dl><dt><b>-I</b><var>dir</var></dl>", "**-I**dir");
+    check("<dl><dt><b>-I</b><var>dir</var></dl>", "**-I***dir*");
 }
 
 #[test]
@@ -206,4 +207,24 @@ fn streamed_fragments_take_their_places() {
 #[test]
 fn an_unknown_reference_stays_as_written() {
     check("&umacr; &amp;umacr; &lt;", r"&umacr; \&umacr; \<");
+}
+
+#[test]
+fn a_story_sheds_what_a_manual_keeps() {
+    let text = "<p>The line holds the kite against the wind.</p>".repeat(30);
+    let page = format!(
+        "<main><h1>Kites</h1><div class=body>{text}<div class=banner><p>Inside.</p></div>{text}</div>\
+         <div class=bio><p>Outside.</p></div></main>"
+    );
+    holds_in_order(
+        "manual",
+        &html_to_markdown(&page, None),
+        &["Kites", "Inside", "Outside"],
+    );
+    let story = html_to_markdown(
+        &format!("<meta property=article:published_time content=2020>{page}"),
+        None,
+    );
+    holds_in_order("story", &story, &["Kites", "Inside"]);
+    assert!(!story.contains("Outside"), "{story}");
 }

@@ -1,12 +1,11 @@
 //! Scores the extracted content against Mozilla Readability's test pages, word by word.
 
-#[path = "support/data.rs"]
-mod data;
-
 use std::collections::HashMap;
 use std::fs;
 
 use llms_txt::expand::html_to_markdown;
+
+use super::data;
 
 /// `text` without each stretch from `open` to `close`.
 fn without(text: &str, open: &str, close: char) -> String {
@@ -62,5 +61,5 @@ fn the_main_content_is_kept_and_little_else() {
     }
     let (recall, precision) = (recall / pages, precision / pages);
     println!("{pages} pages: recall {recall:.3}, precision {precision:.3}");
-    assert!(recall >= 0.95 && precision >= 0.85);
+    assert!(recall > 0.985 && precision > 0.92);
 }
