@@ -4,10 +4,11 @@
 use std::sync::Arc;
 
 use super::answers::{Answer, Answers};
-use super::links::{self, Form};
 use super::loader::{Content, Loader};
 use super::pages::{self, Paging};
-use super::{Context, ContextSection, Document, Listing, Representation, clean, source_code};
+use super::{
+    Context, ContextSection, Document, Listing, Representation, clean, links, source_code,
+};
 use crate::fetch::{Error, ErrorKind, Location, Options, location};
 use crate::index::{Index, Saved, SavedDocument, Version};
 use crate::judge::{self, Verdict};
@@ -79,15 +80,13 @@ impl Loader {
                 verdict = Verdict::Index;
             }
             if document.is_relinked && (self.is_for_export || self.absolute_links || is_index) {
-                text = with_original_links(&document, saved).unwrap_or(text);
+                text = with_original_links(&document, saved, self.is_for_export).unwrap_or(text);
             }
             // An older release may have cleaned less, and full text is saved as it came.
             text = clean::normalize(text);
-            if !self.splits_pages || pages::of_entry(source, &text).is_none() {
-                if representation != Representation::Converted {
-                    text = clean::page(text);
-                }
-                text = self.absolute(text, Some(source))?;
+            let has_pages = self.splits_pages && pages::of_entry(source, &text).is_some();
+            if !has_pages && representation != Representation::Converted {
+                text = self.absolute(clean::page(text), Some(source))?;
             }
         }
         Ok(Content {
@@ -104,19 +103,16 @@ impl Loader {
 }
 
 /// The text of `document` with each link to a saved file led back to where that file came from.
-fn with_original_links(document: &SavedDocument, saved: &Saved) -> Option<String> {
+///
+/// Only a relative link is led to a saved document, so for the next export it must be `relative`.
+fn with_original_links(document: &SavedDocument, saved: &Saved, relative: bool) -> Option<String> {
     links::rewrite(&document.text, |target| {
         let (file, fragment) = target
             .url
             .split_at(target.url.find('#').unwrap_or(target.url.len()));
         let place = saved.relinked.get(file)?;
-        let is_image =
-            matches!(target.form, Form::Image | Form::HtmlImage) || file.starts_with("../");
         let link = match place {
-            // Only a relative link leads to a saved document again in the next export.
-            Location::Web(url)
-                if !is_image && url.is_https() == document.source.as_url().is_https() =>
-            {
+            Location::Web(url) if relative && url.scheme() == document.source.as_url().scheme() => {
                 url.identity()[url.scheme().len() + 1..].to_owned()
             }
             Location::Web(url) => url.identity().to_owned(),

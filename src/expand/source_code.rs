@@ -10,7 +10,12 @@ const EXTENSIONS: &[&str] = &[
 
 /// The extension of `page`, if it is source code.
 pub(super) fn extension(page: &Page) -> Option<&'static str> {
-    of_name(page.location.file_name()).filter(|_| !page.claims_markdown())
+    let name = page.location.file_name();
+    // A folder gives this type only to the documents of a collection.
+    if page.location.is_file() && page.content_type() == "text/plain" {
+        return saved_extension(name);
+    }
+    of_name(name).filter(|_| !page.claims_markdown())
 }
 
 /// The same for a document of a collection, which keeps `app.py` as `documents/app.py.md`.

@@ -113,7 +113,13 @@ impl Folder {
         }
         (self.observer)(&file);
         let body = request.read_body(File::open(file)?)?;
-        let content_type = (extensions == HTML).then_some(("content-type", "text/html"));
+        // A collection keeps source code under names such as `documents/app.py.md`.
+        let is_saved = path.starts_with("documents") && self.file("source-index.txt").is_ok();
+        let content_type = match extensions {
+            HTML => Some(("content-type", "text/html")),
+            TEXT if is_saved => Some(("content-type", "text/plain")),
+            _ => None,
+        };
         Ok(Response::new(200, body).with_headers(content_type))
     }
 

@@ -84,9 +84,16 @@ fn the_summary_details_and_sections_come_back() {
 #[test]
 fn with_source_urls_links_lead_to_the_site_again() {
     let mut site = Site::new(&[
-        ("/llms.txt", "# T\n## D\n- [A](d/a.md)\n- [B](b.md?v=1)\n"),
+        (
+            "/llms.txt",
+            "# T\n## D\n- [A](d/a.md)\n- [B](b.md?v=1)\n- [E](e)\n",
+        ),
         ("/d/a.md", "![I](i.png) [B](../b.md?v=1#top) [C](c.md)\n"),
         ("/b.md", "[A](d/a.md)\n"),
+        (
+            "/e",
+            "<!doctype html><h1>E</h1><p id=top>Go <a href=#top>up</a>. <img alt=I src=d/i.png>",
+        ),
     ]);
     site.set("/d/i.png", PNG);
     let folder = save(&site.export(), "urls");
@@ -191,6 +198,16 @@ fn only_in_a_collection_is_a_name_with_two_extensions_source_code() {
     let index = import(&root, &Options::new()).unwrap().index;
     let context = llms_txt::expand::expand(&index, &Folder::new(&root));
     assert_eq!(context.documents().next().unwrap().text, "Text\n");
+
+    // The collection's own `llms.txt` is an index like any other.
+    let root = Path::new("tests/collection/v1/sails-llms");
+    let own = Index::new(llms_txt::parse(read(root, "llms.txt")).unwrap()).in_folder();
+    let context = llms_txt::expand::expand(&own, &Folder::new(root));
+    assert!(
+        context
+            .documents()
+            .any(|it| it.text.contains("<!-- Kept -->"))
+    );
 }
 
 #[test]

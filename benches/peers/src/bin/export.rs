@@ -1,12 +1,17 @@
-//! `llms-txt export` of local documents, beside `cp -r` and `sha256sum` on the same files.
+//! `llms-txt export` of local documents, beside `cp -r` and `sha256sum` on the same files; the same
+//! on one core (with `taskset`); `import` beside `sha256sum -c`; and a refresh beside curl.
 //!
 //! The arguments are the path of the `llms-txt` command, and a folder of Markdown to make them from.
 
 use std::path::Path;
 use std::process::{self, Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{env, fs};
 
 use llms_txt_peers::timing::race;
+
+#[path = "../../../../tests/support/server.rs"]
+mod server;
 
 fn main() {
     let [binary, pages] =
@@ -26,8 +31,14 @@ fn main() {
         let files = make_site(&site, &pages, count, size);
         // Each round writes a new folder, so that no removal is timed.
         let (exports, mut copies) = (root.join("exports"), 0);
-        let [ours, theirs] = race([
+        let [ours, one_core, theirs] = race([
             &mut || run(Command::new(&binary).arg("export").args([&site, &exports])),
+            &mut || {
+                let mut pinned = Command::new("taskset");
+                run(pinned
+                    .args(["-c", "0", &binary, "export"])
+                    .args([&site, &exports]));
+            },
             &mut || {
                 copies += 1;
                 run(Command::new("cp")
@@ -43,8 +54,69 @@ fn main() {
             theirs * 1e3,
             ours / theirs,
         );
+        println!("  on one core: {:.2} times as long", one_core / ours);
+        let folder = exports.join("site-llms");
+        let [ours, theirs] = race([
+            &mut || run(Command::new(&binary).arg("import").arg(&folder)),
+            &mut || {
+                run(Command::new("sha256sum")
+                    .current_dir(&folder)
+                    .args(["-c", "checksums.sha256"]))
+            },
+        ]);
+        println!(
+            "  import: {:.1} ms, {:.2} of the time of sha256sum -c",
+            ours * 1e3,
+            ours / theirs
+        );
         fs::remove_dir_all(&root).unwrap();
     }
+    refresh(&binary, &root, &pages);
+    fs::remove_dir_all(&root).unwrap();
+}
+
+/// Refreshes 200 unchanged pages from a loopback server, and counts the bodies that it sends.
+fn refresh(binary: &str, root: &Path, pages: &[String]) {
+    static BODIES: AtomicUsize = AtomicUsize::new(0);
+    let site = root.join("site");
+    let files = make_site(&site, pages, 200, 20_000);
+    let server = server::serve_persistent(move |exchange| {
+        if exchange.head.contains("If-None-Match: \"1\"") {
+            return exchange.reply(304, "", "");
+        }
+        BODIES.fetch_add(usize::from(exchange.path().ends_with(".md")), Relaxed);
+        let text = fs::read(site.join(&exchange.path()[1..]));
+        exchange.reply(
+            if text.is_ok() { 200 } else { 404 },
+            "ETag: \"1\"\r\n",
+            text.unwrap_or_default(),
+        )
+    });
+    let url = |file: &str| format!("http://127.0.0.1:{}/{file}", server.port);
+    let mut export = Command::new(binary);
+    export
+        .args(["export", &url("llms.txt"), "--on-collision=replace"])
+        .arg(root);
+    let mut curl = Command::new("curl");
+    curl.args([
+        "--parallel",
+        "--parallel-max",
+        "8",
+        "-H",
+        "If-None-Match: \"1\"",
+    ]);
+    curl.args(files.iter().map(|file| url(file)));
+    run(export.env("no_proxy", "*"));
+    BODIES.store(0, Relaxed);
+    let [ours, theirs] = race([&mut || run(&mut export), &mut || {
+        run(curl.env("no_proxy", "*"))
+    }]);
+    println!(
+        "refresh of 200 pages: {:.1} ms and {} bodies; curl asking alone {:.1} ms",
+        ours * 1e3,
+        BODIES.load(Relaxed),
+        theirs * 1e3,
+    );
 }
 
 /// Writes an index and its documents, and returns their names.
