@@ -182,7 +182,7 @@ impl Collection {
                 text: document.text.to_string(),
             }),
             Err(error) => self.rejected.push(Failure {
-                listing: Listing::of_file(name, path),
+                listing: Listing::bare(name, path),
                 error: error.clone(),
             }),
         }

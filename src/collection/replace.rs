@@ -11,7 +11,8 @@ use super::files::{CHECKSUMS, MANIFEST, SOURCE_INDEX};
 use super::manifest::{DocumentRecord, Manifest};
 use super::stored::Stored;
 use super::{WriteError, checksums, names, staging};
-use crate::expand::{Context, Document, Failure};
+use crate::Url;
+use crate::expand::{Context, Document, Failure, Listing};
 use crate::fetch::{Error, ErrorKind, Options, location};
 use crate::index::{INDEX, Index, Saved};
 
@@ -122,7 +123,7 @@ impl Earlier {
                 && place.is_some_and(|it| matches!(saved.entry(&it), Some(Ok(_))))
         };
         let old: Vec<_> = context.failures.extract_if(.., has_copy).collect();
-        let (documents, full_texts) = context.replay(old.iter().map(|it| &it.listing), &saved);
+        let (documents, full_texts) = context.replay(self.with_nested(&old).iter(), &saved);
         context.has_some_pages |= !full_texts.is_empty() && saved.pages.is_some();
         context.full_texts.extend(full_texts);
         insert_in_order(&mut context, documents);
@@ -150,6 +151,29 @@ impl Earlier {
             }
         }
         Some((merged, old))
+    }
+
+    /// The entries of `failures`, and those that any nested index among them had listed.
+    fn with_nested(&self, failures: &[Failure]) -> Vec<Listing> {
+        let mut listings: Vec<_> = failures.iter().map(|it| it.listing.clone()).collect();
+        let mut failed: HashSet<_> = listings.iter().filter_map(|it| it.url.clone()).collect();
+        let records = self.stored.manifest.documents.iter();
+        // An index comes before its entries.
+        for record in records.filter(|it| it.page.is_none() && it.fetched_url.is_some()) {
+            let is_failed = |url: &Option<Url>| url.as_ref().is_some_and(|it| failed.contains(it));
+            let (listed, is_nested) = (&record.listed, is_failed(&record.index_url));
+            if is_nested || is_failed(&listed.url) {
+                failed.extend(record.fetched_url.clone());
+            }
+            if is_nested && record.index_url != self.stored.manifest.index_url {
+                listings.push(Listing {
+                    url: listed.url.clone(),
+                    index_url: record.index_url.clone(),
+                    ..Listing::bare(listed.title.clone(), &listed.link)
+                });
+            }
+        }
+        listings
     }
 
     /// Counts the documents of the `new` manifest, whose files have the checksums `sums`.

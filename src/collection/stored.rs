@@ -122,7 +122,7 @@ impl Stored {
         for (listed, reason) in &self.manifest.unavailable {
             let error = Error::new(
                 ErrorKind::Absent,
-                format_args!("not saved, since the export met: {reason}"),
+                format_args!("the export could not load it: {reason}"),
             );
             let key = self.key(listed);
             let place = self.place(listed).map(Location::without_fragment);

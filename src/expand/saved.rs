@@ -15,13 +15,13 @@ use crate::judge::{self, Verdict};
 use crate::parse_lenient;
 
 impl Listing {
-    /// A document of a collection, as its own `llms.txt` lists it.
+    /// An entry of which only the name and the link are known.
     #[cfg(feature = "collection")]
-    pub(crate) fn of_file(name: String, path: &str) -> Listing {
+    pub(crate) fn bare(name: String, link: &str) -> Listing {
         Listing {
             name,
             notes: None,
-            link: path.to_owned(),
+            link: link.to_owned(),
             url: None,
             is_optional: false,
             index_url: None,

@@ -303,3 +303,25 @@ fn a_partial_folder_is_cleared_unless_its_writer_is_alive() {
     assert_eq!(names(parent), kept);
     assert_eq!(names(folder).len(), 6);
 }
+
+#[test]
+fn a_nested_index_that_fails_keeps_the_documents_that_it_listed() {
+    let mut site = Site::new(&[
+        (
+            "/llms.txt",
+            "# T\n## D\n- [A](a.md)\n- [More](more/llms.txt)\n",
+        ),
+        ("/a.md", "# A\n\nAt the top.\n"),
+        ("/more/llms.txt", "# More\n## D\n- [B](b.md)\n"),
+        ("/more/b.md", "# B\n\nNested.\n"),
+    ]);
+    let export = |site: &Site| fetch::run(Export::new(site.expansion().depth(1)), site);
+    let folder = save(&export(&site), "carry-nested");
+    site.answer("/more/llms.txt", Response::new(502, ""));
+    let changes = export(&site).replace(folder.parent().unwrap()).unwrap();
+    assert_eq!(
+        (changes.removed, changes.changed, changes.old.len()),
+        (0, 0, 1)
+    );
+    assert_eq!(names(folder.join("documents")), ["a.md", "b.md", "more.md"]);
+}
