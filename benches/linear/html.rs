@@ -176,6 +176,23 @@ fn collections() {
     file("checksums of missing files", "checksums.sha256", |n| {
         format!("{n:064}  {n}\n")
     });
+    let manifest = |shape: &str, list: &str, record: fn(usize) -> String| {
+        let start = format!(r#"{{"format": "llms-txt-collection", "{list}": ["#);
+        case(
+            "import",
+            shape,
+            |size| format!("{start}{}0]}}", series(size, record)),
+            |text| drop(black_box(open("manifest.json", text))),
+        );
+    };
+    manifest("a manifest of nested arrays", "x", |_| "[".into());
+    manifest("a manifest of numbers", "sources", |_| "0,".into());
+    manifest("a manifest of missing documents", "sources", |n| {
+        format!(r#"{{"kind": "document", "path": "documents/{n}.md", "link": "{n}"}},"#)
+    });
+    manifest("a manifest of failures", "unavailable", |n| {
+        format!(r#"{{"link": "{n}"}},"#)
+    });
     let export = |text: &str| {
         let export = Export::new(Expansion::new(&open("a.md", text).index, &Options::new()));
         run_serial(export, &Folder::new(&root))

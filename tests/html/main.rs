@@ -3,7 +3,7 @@
 mod articles;
 #[path = "../support/data.rs"]
 mod data;
-#[path = "../support/json.rs"]
+#[path = "../../src/collection/json.rs"]
 mod json;
 mod manuals;
 mod sites;

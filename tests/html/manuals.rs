@@ -16,7 +16,7 @@ fn holds_in_order(name: &str, markdown: &str, pieces: &[&str]) {
 
 #[test]
 fn each_case_has_and_lacks_what_it_says() {
-    let cases = Json::parse(include_str!("cases.json"));
+    let cases = Json::parse(include_str!("cases.json")).unwrap();
     for case in &cases {
         let name = case["case"].text().unwrap();
         let markdown = html_to_markdown(case["html"].text().unwrap(), None);
