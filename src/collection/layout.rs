@@ -1,7 +1,6 @@
 //! Lays out the contents of a collection as files.
 
 use std::collections::HashMap;
-use std::{panic, thread};
 
 use super::contents::Contents;
 use super::files::{ASSETS, CHECKSUMS, DOCUMENTS, FULL_TEXT, MANIFEST, SOURCE_INDEX};
@@ -26,9 +25,10 @@ pub(super) fn write(
     staging: &Staging,
 ) -> Result<(Manifest, String), WriteError> {
     let manifest = manifest(contents);
-    let add = |path: &str, bytes: &[u8]| {
-        staging.write(path, bytes)?;
-        Ok(checksums::line(&sha256(bytes), path))
+    let mut sums = String::new();
+    let mut add = |path: &str, bytes: &[u8]| {
+        sums += &checksums::line(&sha256(bytes), path);
+        staging.write(path, bytes)
     };
     let source = &contents.context.index;
     // Full text is content, and its examples may well show a `user:password@`.
@@ -36,20 +36,19 @@ pub(super) fn write(
         true => source.document().source().to_owned(),
         false => credentials::remove_from_index(source.document()),
     };
-    let mut sums = add(INDEX, index(contents, &manifest)?.source().as_bytes())?;
-    sums += &add(SOURCE_INDEX, source_index.as_bytes())?;
-    sums += &add(MANIFEST, manifest.write().as_bytes())?;
+    add(INDEX, index(contents, &manifest)?.source().as_bytes())?;
+    add(SOURCE_INDEX, source_index.as_bytes())?;
+    add(MANIFEST, manifest.write().as_bytes())?;
     let places = places(contents, &manifest);
     let documents = contents.context.documents().zip(&contents.links);
-    let documents: Vec<_> = documents.zip(&manifest.documents).collect();
-    sums += &on_all_cores(&documents, |((document, links), record)| {
-        add(&record.path, places.relink(document, links).as_bytes())
-    })?;
+    for ((document, links), record) in documents.zip(&manifest.documents) {
+        add(&record.path, places.relink(document, links).as_bytes())?;
+    }
     for (text, record) in contents.context.full_texts.iter().zip(&manifest.full_texts) {
-        sums += &add(&record.path, text.text.as_bytes())?;
+        add(&record.path, text.text.as_bytes())?;
     }
     for (asset, record) in contents.assets.iter().zip(&manifest.assets) {
-        sums += &add(&record.path, &asset.bytes()?)?;
+        add(&record.path, &asset.bytes()?)?;
     }
     staging.write(CHECKSUMS, sums.as_bytes())?;
     Ok((manifest, sums))
@@ -206,29 +205,4 @@ fn places(contents: &Contents, manifest: &Manifest) -> Places {
         );
     }
     places
-}
-
-/// What `add` gives for each file, joined in order. Hashing is most of an export's work.
-fn on_all_cores<T: Sync>(
-    files: &[T],
-    add: impl Fn(&T) -> Result<String, WriteError> + Sync,
-) -> Result<String, WriteError> {
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let add_all = |share: &[T]| share.iter().map(&add).collect::<Result<String, _>>();
-    thread::scope(|scope| {
-        let start = |share| {
-            (
-                share,
-                thread::Builder::new().spawn_scoped(scope, move || add_all(share)),
-            )
-        };
-        let workers: Vec<_> = files.chunks(files.len() / cores + 1).map(start).collect();
-        let sums = workers.into_iter().map(|(share, worker)| match worker {
-            Ok(worker) => worker
-                .join()
-                .unwrap_or_else(|panic| panic::resume_unwind(panic)),
-            Err(_) => add_all(share),
-        });
-        sums.collect()
-    })
 }

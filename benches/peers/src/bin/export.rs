@@ -1,5 +1,5 @@
-//! `llms-txt export` of local documents, beside `cp -r` and `sha256sum` on the same files; the same
-//! on one core (with `taskset`); `import` beside `sha256sum -c`; and a refresh beside curl.
+//! `llms-txt export` of local documents, beside `cp -r` and `sha256sum` on the same files;
+//! `import` beside `sha256sum -c`; and a refresh beside curl.
 //!
 //! The arguments are the path of the `llms-txt` command, and a folder of Markdown to make them from.
 
@@ -31,14 +31,8 @@ fn main() {
         let files = make_site(&site, &pages, count, size);
         // Each round writes a new folder, so that no removal is timed.
         let (exports, mut copies) = (root.join("exports"), 0);
-        let [ours, one_core, theirs] = race([
+        let [ours, theirs] = race([
             &mut || run(Command::new(&binary).arg("export").args([&site, &exports])),
-            &mut || {
-                let mut pinned = Command::new("taskset");
-                run(pinned
-                    .args(["-c", "0", &binary, "export"])
-                    .args([&site, &exports]));
-            },
             &mut || {
                 copies += 1;
                 run(Command::new("cp")
@@ -54,7 +48,6 @@ fn main() {
             theirs * 1e3,
             ours / theirs,
         );
-        println!("  on one core: {:.2} times as long", one_core / ours);
         let folder = exports.join("site-llms");
         let [ours, theirs] = race([
             &mut || run(Command::new(&binary).arg("import").arg(&folder)),
