@@ -97,9 +97,9 @@ fn is_denial(text: &str) -> bool {
 }
 
 fn is_home_title(title: &str, site: &str) -> bool {
-    let title = Words::of(words::parts(title).next().unwrap_or_default());
-    matches!(title.iter().next(), Some("home" | "homepage" | "welcome"))
-        || title.overlaps(&Words::of(site))
+    let title = words::parts(title).next().unwrap_or_default();
+    let mut starts = ["home", "homepage", "welcome", site].into_iter();
+    starts.any(|start| words::starts_with(title, start)) || words::starts_with(site, title)
 }
 
 fn fingerprint(verdict: Verdict, text: &str) -> u64 {
@@ -107,11 +107,11 @@ fn fingerprint(verdict: Verdict, text: &str) -> u64 {
     if verdict == Verdict::Html {
         // Conversion resolves links against the page's address, so only the words are the same.
         words::split(text)
-            .take(400)
+            .take(200)
             .for_each(|word| word.hash(&mut hasher));
     } else {
         // The length and three samples tell pages apart without reading them whole.
-        let (bytes, sample) = (text.as_bytes(), text.len().min(128));
+        let (bytes, sample) = (text.as_bytes(), text.len().min(48));
         let starts = [0, (text.len() - sample) / 2, text.len() - sample];
         (
             text.len(),

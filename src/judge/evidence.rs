@@ -13,17 +13,29 @@ pub(crate) fn is_twin(page: &str, twin: &str) -> bool {
     if !page.body.iter().all(|text| is_link(text)) {
         page.body.retain(|text| !is_link(text));
     }
-    let titles = page.title.map(Words::of).zip(twin.title.map(Words::of));
-    let same_title = titles.as_ref().map(|(one, other)| one.overlaps(other));
+    let parts = |title| {
+        words::parts(title)
+            .take(4)
+            .map(Words::of)
+            .collect::<Vec<_>>()
+    };
+    let titles = page.title.map(parts).zip(twin.title.map(parts));
+    // One may have the site's name beside the title. `A | Site` and `B | Site` are still two.
+    let is_same = |(one, other): &(Vec<_>, Vec<_>)| {
+        one == other
+            || one.len() == 1 && other.contains(&one[0])
+            || other.len() == 1 && one.contains(&other[0])
+    };
+    let same_title = titles.as_ref().map(is_same);
     let (of_page, of_twin) = (pairs(&page), pairs(&twin));
     if of_page.is_empty() {
         return same_title != Some(false);
     }
     // How much of the page the twin has, and how much of the twin is from the page.
     let (covered, borne_out) = (share(&of_page, &of_twin), share(&of_twin, &of_page));
-    let has_heading = |gist: &Gist<'_>, title: &Words| {
+    let has_heading = |gist: &Gist<'_>, title: &[Words]| {
         let mut first = gist.body.iter().take(8);
-        first.any(|text| Words::of(text) == *title)
+        first.any(|text| title.contains(&Words::of(text)))
     };
     let needed = match titles {
         // A twin may add to the page, and a conversion may keep comments or teasers.

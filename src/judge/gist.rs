@@ -91,19 +91,18 @@ impl<'a> Topic<'a> {
 
     /// Whether `title` starts with the name or the last segment of the path.
     pub(crate) fn is_named_by(self, title: &str) -> bool {
-        let title = Words::of(title);
         let name = words::parts(self.name).next().unwrap_or_default();
-        title.starts_with(&Words::of(name)) || title.starts_with(&self.last_segment())
+        words::starts_with(title, name) || words::starts_with(title, &self.last_segment())
     }
 
     /// Whether the name or the path has `phrase` in it.
     pub(super) fn mentions(self, phrase: &Words) -> bool {
-        Words::of(self.name).contains(phrase) || self.last_segment().contains(phrase)
+        Words::of(self.name).contains(phrase) || Words::of(&self.last_segment()).contains(phrase)
     }
 
-    fn last_segment(self) -> Words {
+    fn last_segment(self) -> String {
         let stem = candidates::stem(self.path);
         let segment = stem.rsplit('/').next().unwrap_or_default();
-        Words::of(&String::from_utf8_lossy(&percent::decode(segment)))
+        String::from_utf8_lossy(&percent::decode(segment)).into_owned()
     }
 }

@@ -1,6 +1,6 @@
 //! Tells a page from the notice that a server sends in its place, by what it says.
 
-use super::gist::{Gist, Topic};
+use super::gist::{self, Gist, Topic};
 use super::phrases::{self, PADDING};
 use super::words::{self, Words};
 use crate::html::text::decode;
@@ -8,6 +8,8 @@ use crate::html::token::{Token, Tokens};
 
 /// A notice has a few sentences and links. An article about that error has more bytes than this.
 pub(super) const LONGEST: usize = 4096;
+/// A text of more bytes is a notice only if its title says so.
+const LONGEST_UNTITLED: usize = 1024;
 /// In a page of at most this many words, one telling sentence is enough.
 const FEW_LINES: usize = 60;
 /// A sign-in form with its labels and links has at most this many words.
@@ -30,8 +32,9 @@ pub(crate) enum Notice {
 
 /// The notice that `markdown` is, if any.
 pub(crate) fn of_text(markdown: &str, topic: &Topic<'_>) -> Option<Notice> {
-    let gist = (markdown.len() <= LONGEST).then(|| Gist::of(markdown))?;
-    said(&gist, None, topic)
+    let may_be_one = markdown.len() <= LONGEST_UNTITLED
+        || markdown.len() <= LONGEST && gist::title(markdown).and_then(in_title).is_some();
+    said(&may_be_one.then(|| Gist::of(markdown))?, None, topic)
 }
 
 /// The notice that the page `html` is, if any. `markdown` is its converted content.
@@ -122,35 +125,40 @@ fn in_title(title: &str) -> Option<(Words, Notice)> {
         return None;
     }
     let parts = || words::parts(title);
-    let first_sentence = title.split_once(". ").map(|(first, _)| first);
+    let first_sentence = title
+        .split_once('.')
+        .filter(|(_, rest)| rest.starts_with(' '));
+    let first_sentence = first_sentence.map(|(first, _)| first);
     let ends = parts().next().into_iter().chain(parts().skip(1).last());
     // `Not found: /a.md` names what was asked for.
-    let before_path = title.split_once(" /").map(|(before, _)| before);
+    let before_path = title
+        .split_once('/')
+        .map(|(before, _)| before)
+        .filter(|it| it.ends_with(' '));
     let mut parts = ends.chain(first_sentence).chain(before_path);
     parts.find_map(|part| phrase(&Words::of(part)))
 }
 
 fn phrase(words: &Words) -> Option<(Words, Notice)> {
-    let is_padding = |word: &&str| PADDING.split(' ').any(|padding| padding == *word);
+    let is_padding = |word: &&str| PADDING.contains(word);
     let is_status =
         |word: &&str| matches!(word.as_bytes(), [b'4' | b'5', b'0' | b'2', b'0'..=b'9']);
-    let unpadded = || words.iter().filter(|word| !is_padding(word));
-    let with_status: Words = unpadded().collect();
-    let without: Words = unpadded().filter(|word| !is_status(word)).collect();
-    let notice = phrases::whole(&without).or_else(|| phrases::whole(&with_status));
-    let notice = notice.or_else(|| match words.iter().take(3).collect::<Vec<_>>()[..] {
-        ["sign" | "log", "in", "to"] | ["login", "to", _] => Some(Notice::SignIn),
-        ["cannot", "get"] => Some(Notice::NotFound),
-        _ => None,
-    })?;
-    Some((
-        if without.is_empty() {
-            with_status
-        } else {
-            without
-        },
-        notice,
-    ))
+    let mut phrase: Words = words
+        .iter()
+        .filter(|it| !is_padding(it) && !is_status(it))
+        .collect();
+    if phrase.is_empty() {
+        phrase = words.iter().filter(is_status).collect();
+    }
+    let mut first = words.iter();
+    let notice = match [first.next(), first.next(), first.next()] {
+        [Some("sign" | "log"), Some("in"), Some("to")] | [Some("login"), Some("to"), _] => {
+            Notice::SignIn
+        }
+        [Some("cannot"), Some("get"), None] => Notice::NotFound,
+        _ => phrases::whole(&phrase)?,
+    };
+    Some((phrase, notice))
 }
 
 /// Whether `line` is like `Loading…` or `Loading the manual...`.

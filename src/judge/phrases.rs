@@ -16,7 +16,7 @@ const TITLES: [(Notice, &str); 5] = [
          article not found|post not found|doc not found|route not found|object not found|\
          site not found|no such file|no such file or directory|no such document|unknown page|\
          missing page|page missing|page unavailable|nothing here|nothing found|does not exist|\
-         410 gone|nicht gefunden|nichts gefunden|introuvable|non trouvé|no encontrado|\
+         410|nicht gefunden|nichts gefunden|introuvable|non trouvé|no encontrado|\
          não encontrado|non trovato|niet gevonden|nie znaleziono|nenalezeno|bulunamadı|\
          не найдено|ничего не найдено|не знайдено|見つかりません|見つかりませんでした|未找到|找不到|\
          찾을 수 없음",
@@ -104,8 +104,22 @@ const SENTENCES: [(Notice, &str); 5] = [
 ];
 
 /// Words that a title may have around its phrase, as in `Oops! Error 404: Not found`.
-pub(super) const PADDING: &str =
-    "oops whoops sorry uh oh error http status fehler erreur erro errore fout ошибка";
+pub(super) const PADDING: &[&str] = &[
+    "oops",
+    "whoops",
+    "sorry",
+    "uh",
+    "oh",
+    "error",
+    "http",
+    "status",
+    "fehler",
+    "erreur",
+    "erro",
+    "errore",
+    "fout",
+    "ошибка",
+];
 
 fn listed(table: [(Notice, &'static str); 5]) -> impl Iterator<Item = (Words, Notice)> {
     let phrases = |(notice, all): (_, &'static str)| all.split('|').map(move |it| (it, notice));

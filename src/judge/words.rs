@@ -1,5 +1,7 @@
 //! The words of a text in any script, so that two texts can be compared whatever their markup.
 
+use crate::markdown::scan::skip;
+
 /// Whether `c` belongs to a script that is written without spaces: Thai, Lao, Burmese, Khmer,
 /// Japanese or Chinese. Each such character counts as a word.
 fn stands_alone(c: char) -> bool {
@@ -8,32 +10,56 @@ fn stands_alone(c: char) -> bool {
 }
 
 /// The runs of letters and digits in `text`, as written. The targets of links are left out.
-pub(super) fn split(mut text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn split(text: &str) -> impl Iterator<Item = &str> {
+    let (bytes, mut at) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
         loop {
-            let start = text.find(|c: char| c.is_alphanumeric() || c == ']')?;
-            text = &text[start..];
-            let first = text.chars().next()?;
-            let end = if text.starts_with("](") {
-                text.find([')', '\n'])
-            } else if first == ']' || stands_alone(first) {
+            let start = skip(bytes, at, |byte| {
+                byte.is_ascii() && !byte.is_ascii_alphanumeric() && byte != b']'
+            });
+            at = skip(bytes, start, |byte| byte.is_ascii_alphanumeric());
+            if at > start && bytes.get(at).is_none_or(u8::is_ascii) {
+                return Some(&text[start..at]);
+            }
+            let rest = &text[start..];
+            let first = rest.chars().next()?;
+            let length = if rest.starts_with("](") {
+                rest.find([')', '\n'])
+            } else if !first.is_alphanumeric() || stands_alone(first) {
                 Some(first.len_utf8())
             } else {
-                text.find(|c: char| !c.is_alphanumeric() || stands_alone(c))
+                rest.find(|c: char| !c.is_alphanumeric() || stands_alone(c))
             };
-            let word;
-            (word, text) = text.split_at(end.unwrap_or(text.len()));
-            if first != ']' {
-                return Some(word);
+            at = start + length.unwrap_or(rest.len());
+            if first.is_alphanumeric() {
+                return Some(&text[start..at]);
             }
         }
     })
 }
 
+/// Whether `start` has words, and `text` starts with them in any case.
+pub(super) fn starts_with(text: &str, start: &str) -> bool {
+    let is_same = |one: &str, other: &str| {
+        one.eq_ignore_ascii_case(other)
+            || !one.is_ascii() && one.to_lowercase() == other.to_lowercase()
+    };
+    let (mut words, mut start) = (split(text), split(start).peekable());
+    start.peek().is_some() && start.all(|first| words.next().is_some_and(|it| is_same(it, first)))
+}
+
 /// The parts of a title such as `Knots | Kite Docs`.
 pub(super) fn parts(title: &str) -> impl Iterator<Item = &str> {
     let parts = title.split(['|', '·', '•', '–', '—', '｜', '›', '‹']);
-    parts.flat_map(|part| part.split(" - "))
+    // Setting up a search for a string costs more than reading a title does.
+    let has_hyphen = title.contains('-');
+    parts.flat_map(move |part| {
+        let pieces = has_hyphen.then(|| part.split(" - "));
+        pieces
+            .into_iter()
+            .flatten()
+            .chain((!has_hyphen).then_some(part))
+    })
 }
 
 /// Words in lower case, each with a space on both sides, so that a search finds whole words only.
@@ -56,21 +82,6 @@ impl Words {
     /// Whether all of `part` stands in it, word after word.
     pub(super) fn contains(&self, part: &Words) -> bool {
         !part.is_empty() && self.0.contains(&part.0)
-    }
-
-    pub(super) fn starts_with(&self, part: &Words) -> bool {
-        !part.is_empty() && self.0.starts_with(&part.0)
-    }
-
-    /// Whether either holds the other, as `Knots` and `Knots | Kite Docs` do.
-    pub(super) fn overlaps(&self, other: &Words) -> bool {
-        self.contains(other) || other.contains(self)
-    }
-}
-
-impl Default for Words {
-    fn default() -> Words {
-        Words(" ".into())
     }
 }
 

@@ -244,7 +244,10 @@ fn the_full_text_is_the_siblings_or_the_roots() {
 
 #[test]
 fn four_directories_take_three_round_trips() {
-    let site = Site::new([("/a/b/c/d/page", html("")), ("/llms.txt", text("# Root\n- [A](a.md)"))]);
+    let site = Site::new([
+        ("/a/b/c/d/page", html("")),
+        ("/llms.txt", text("# Root\n- [A](a.md)")),
+    ]);
     let mut discovery = Discovery::new(&url("/a/b/c/d/page"), &Options::new());
     let mut trips = Vec::new();
     loop {
