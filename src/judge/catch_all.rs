@@ -108,7 +108,7 @@ fn fingerprint(verdict: Verdict, text: &str) -> u64 {
         // Conversion resolves links against the page's address, so only the words are the same.
         words::split(text)
             .take(200)
-            .for_each(|word| word.hash(&mut hasher));
+            .for_each(|word| hasher.write_u64(words::hash(word)));
     } else {
         // The length and three samples tell pages apart without reading them whole.
         let (bytes, sample) = (text.as_bytes(), text.len().min(48));

@@ -3,12 +3,18 @@
 use super::gist::Gist;
 use super::words::{self, Words};
 
+/// Two texts are compared by this many bytes at their starts.
+const COMPARED: usize = 16 << 10;
+
 /// Whether `twin` is the Markdown of the page whose HTML converts to `page`.
 ///
 /// The two are compared by their pairs of neighbouring words. The less their titles agree, the more
 /// of those they must share.
 pub(crate) fn is_twin(page: &str, twin: &str) -> bool {
-    let (mut page, twin) = (Gist::of(page), Gist::of(twin));
+    if page.len() > COMPARED && twin.len() < page.len() / 8 {
+        return false;
+    }
+    let (mut page, twin) = (Gist::of(start(page)), Gist::of(start(twin)));
     // Generators add lists of links, such as a table of contents, that the source does not spell out.
     if !page.body.iter().all(|text| is_link(text)) {
         page.body.retain(|text| !is_link(text));
@@ -52,7 +58,12 @@ pub(crate) fn is_twin(page: &str, twin: &str) -> bool {
 
 /// Whether `twin` has at most one short line under its title, where `page` has far more.
 pub(crate) fn is_stub(page: &str, twin: &str) -> bool {
-    lacks_text(&Gist::of(page), &Gist::of(twin))
+    lacks_text(&Gist::of(start(page)), &Gist::of(start(twin)))
+}
+
+fn start(text: &str) -> &str {
+    let end = (0..=COMPARED.min(text.len())).rfind(|&end| text.is_char_boundary(end));
+    &text[..end.unwrap_or(0)]
 }
 
 fn lacks_text(page: &Gist<'_>, twin: &Gist<'_>) -> bool {
@@ -71,10 +82,7 @@ fn pairs(gist: &Gist<'_>) -> Vec<u64> {
     for text in &gist.body {
         let mut previous = 0_u64;
         for word in words::split(text) {
-            // FNV-1a, blind to ASCII case.
-            let hash = word.bytes().fold(0xCBF2_9CE4_8422_2325_u64, |hash, byte| {
-                (hash ^ u64::from(byte | 0x20)).wrapping_mul(0x100_0000_01B3)
-            });
+            let hash = words::hash(word);
             pairs.push((previous.rotate_left(17) ^ hash).wrapping_mul(0x9E37_79B9_7F4A_7C15));
             previous = hash;
         }

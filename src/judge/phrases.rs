@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::notice::Notice;
-use super::words::Words;
+use super::words::{self, Words};
 
 /// Phrases that count only as a whole title or line, since ordinary sentences have them too.
 const TITLES: [(Notice, &str); 5] = [
@@ -135,6 +135,18 @@ pub(super) fn whole(words: &Words) -> Option<Notice> {
 
 /// The first telling phrase that `words` has, and what it means.
 pub(super) fn within(words: &Words) -> Option<&'static (Words, Notice)> {
-    static ALL: LazyLock<Vec<(Words, Notice)>> = LazyLock::new(|| listed(SENTENCES).collect());
-    ALL.iter().find(|(phrase, _)| words.contains(phrase))
+    static ALL: LazyLock<Vec<(u128, (Words, Notice))>> =
+        LazyLock::new(|| listed(SENTENCES).map(|it| (outline(&it.0), it)).collect());
+    let has = outline(words);
+    let possible = ALL.iter().filter(|(needs, _)| needs & has == *needs);
+    possible
+        .map(|(_, it)| it)
+        .find(|(phrase, _)| words.contains(phrase))
+}
+
+/// One bit for each word. A text that lacks a bit of a phrase need not be searched for it.
+fn outline(words: &Words) -> u128 {
+    words
+        .iter()
+        .fold(0, |bits, word| bits | 1 << (words::hash(word) >> 57))
 }

@@ -38,6 +38,13 @@ pub(super) fn split(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// A quick hash that is blind to ASCII case. Its high bits are the best.
+pub(super) fn hash(word: &str) -> u64 {
+    let mix =
+        |hash: u64, byte: u8| (hash ^ u64::from(byte | 0x20)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    word.bytes().fold(0, mix)
+}
+
 /// Whether `start` has words, and `text` starts with them in any case.
 pub(super) fn starts_with(text: &str, start: &str) -> bool {
     let is_same = |one: &str, other: &str| {
