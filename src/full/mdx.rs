@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::lines;
 use crate::markdown::block::Blocks;
 use crate::markdown::line::Kind;
-use crate::markdown::scan::{is_line_end, skip};
+use crate::markdown::scan::{line_end, skip};
 
 /// `text` without the statements that start a paragraph outside code. A sentence that starts with
 /// either word stays, and so do Python's `import os` and the shell's `export A=1`.
@@ -42,13 +42,9 @@ pub(crate) fn clean(text: &str) -> Cow<'_, str> {
 
 /// The start of the last line that starts like a statement.
 fn last_keyword(text: &str) -> Option<usize> {
-    let is_keyword = |before, byte, next| {
-        is_line_end(before) & ((byte == b'i') & (next == b'm') | (byte == b'e') & (next == b'x'))
-    };
-    let next = |at: &usize| {
-        Some(lines::find_triple(text.as_bytes(), at + 1, is_keyword)).filter(|&at| at < text.len())
-    };
+    let next = |at: &usize| Some(line_end(text.as_bytes(), *at) + 1).filter(|&at| at < text.len());
     let starts = std::iter::successors(Some(0), next);
+    let starts = starts.filter(|&at| matches!(text.as_bytes().get(at), Some(b'i' | b'e')));
     starts.filter(|&at| opens_statement(&text[at..])).last()
 }
 

@@ -49,9 +49,12 @@ pub(crate) fn is_twin(page: &str, twin: &str) -> bool {
             let is_main_part = of_twin.len() >= 50 && borne_out >= 0.7 && covered >= 0.25;
             return (covered >= 0.5 || is_main_part) && !lacks_text(&page, &twin);
         }
+        None => 0.5,
         // The first heading of some pages is the name of the site.
-        Some((one, other)) if !has_heading(&page, &other) && !has_heading(&twin, &one) => 0.9,
-        _ => 0.5,
+        Some((one, other)) if has_heading(&page, &other) || has_heading(&twin, &one) => 0.5,
+        // A source may have markup in its title, such as an anchor or a badge.
+        Some((one, other)) if one[0].contains(&other[0]) || other[0].contains(&one[0]) => 0.65,
+        Some(_) => 0.9,
     };
     covered.min(borne_out) >= needed
 }

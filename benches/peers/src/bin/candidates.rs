@@ -1,8 +1,9 @@
-//! `find_candidates` on an index of 10,000 entries, beside parsing that index.
+//! `find_candidates` on an index of 10,000 entries, beside parsing that index and beside resolving
+//! each of its URLs, which is what the short path for plain references saves.
 
 use std::hint::black_box;
 
-use llms_txt::{find_candidates, parse};
+use llms_txt::{Url, find_candidates, parse};
 use llms_txt_peers::timing::race;
 
 const SITE: &str = "https://docs.example.com";
@@ -41,14 +42,18 @@ fn main() {
             (0..10_000).map(entry).collect::<String>()
         );
         let (doc, page) = (parse(text.as_str()).unwrap(), format!("{SITE}{page}"));
-        let [finding, parsing] = race([
+        let base = Url::parse(SITE).unwrap();
+        let resolve = |entry: llms_txt::FileEntry<'_>| drop(black_box(base.join(entry.url())));
+        let [resolving, finding, parsing] = race([
+            &mut || doc.entries().for_each(resolve),
             &mut || drop(black_box(find_candidates(&page, Some(&doc)))),
             &mut || drop(black_box(parse(text.as_str()))),
         ]);
         println!(
-            "{case}: {:.0} µs, {:.2} of the time to parse",
+            "{case}: {:.0} µs, {:.2} of the time to parse; with parsing, {:.2} of the time to parse and resolve",
             finding * 1e6,
-            finding / parsing
+            finding / parsing,
+            (finding + parsing) / (resolving + parsing)
         );
     }
 }
