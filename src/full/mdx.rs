@@ -42,6 +42,9 @@ pub(crate) fn clean(text: &str) -> Cow<'_, str> {
 
 /// The start of the last line that starts like a statement.
 fn last_keyword(text: &str) -> Option<usize> {
+    // This search is far quicker than reading the lines, and few pages pass it.
+    let has = |keyword: &str| text.contains(keyword);
+    (opens_statement(text) || has("\nimport ") || has("\nexport ")).then_some(())?;
     let next = |at: &usize| Some(line_end(text.as_bytes(), *at) + 1).filter(|&at| at < text.len());
     let starts = std::iter::successors(Some(0), next);
     let starts = starts.filter(|&at| matches!(text.as_bytes().get(at), Some(b'i' | b'e')));

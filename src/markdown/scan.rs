@@ -83,7 +83,12 @@ pub(crate) fn next_line(bytes: &[u8], end: usize) -> usize {
 
 /// `text` with LF for each CRLF and CR.
 pub(crate) fn with_line_feeds(text: String) -> String {
-    if find(text.as_bytes(), 0, |byte| byte == b'\r') == text.len() {
+    // Not stopping at the first one lets the compiler test many bytes at once.
+    if text
+        .bytes()
+        .fold(0, |any, byte| any | u8::from(byte == b'\r'))
+        == 0
+    {
         return text;
     }
     let mut out = String::with_capacity(text.len());
