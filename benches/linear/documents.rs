@@ -82,9 +82,6 @@ const ENTRY_POINTS: &[(&str, Work)] = &[
     ("fix", |doc| {
         drop(black_box(lint::fix(doc.clone(), &lint::Config::new())))
     }),
-    ("each fix", |doc| {
-        _ = black_box(lint::lint(doc).iter().filter_map(|it| it.fix()).count())
-    }),
     ("format", |doc| drop(black_box(write::format(doc)))),
     ("preview", |doc| drop(black_box(write::preview(doc)))),
     ("json", |doc| drop(black_box(write::json(doc).to_string()))),
@@ -130,13 +127,6 @@ pub fn run() {
         });
         shape("brackets with a definition", &|size| {
             format!("[a]: b\n\n- {}", repeat("[a][", size))
-        });
-        shape("one long definition", &|size| {
-            format!(
-                "[a]: /{}\n\n{}",
-                repeat("b", size / 2),
-                repeat("- [a ]\n", size / 2)
-            )
         });
         shape("URLs under a long heading", &|size| {
             format!(

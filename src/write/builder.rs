@@ -261,6 +261,8 @@ fn could_be_structure(details: &str, underlines_count: bool) -> bool {
         Kind::Heading { level, .. } => level <= 2,
         Kind::Underline => underlines_count,
         Kind::Unclosed => true,
+        // CommonMark may take the second line of a definition for a fence.
+        Kind::Definition => details[block.content..block.end].contains('\n'),
         // CommonMark ends a list item, and its code, at a line that is indented less.
         Kind::Fence => {
             let indent = block.content - block.start;

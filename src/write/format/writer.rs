@@ -140,7 +140,16 @@ impl<'a> Writer<'a> {
             return self.out.push_str(&source[span]);
         }
         self.out.push_str("- ");
-        self.has_moved_margin |= content != span.start + 2 || !source[..content].ends_with(' ');
+        if content != span.start + 2 || !source[..content].ends_with(' ') {
+            self.has_moved_margin = true;
+            // With another bullet, an unusual entry or the line below it may read otherwise.
+            let below = Line::read(
+                source,
+                next_line(source.as_bytes(), line_end(source.as_bytes(), span.end)),
+            );
+            self.is_doubtful |=
+                !entry.is_plain() || !matches!(below.kind, Kind::Blank | Kind::Item);
+        }
         let mut from = content;
         // A colon after `[name]` would make the item a definition.
         if let Some(gap) =
