@@ -32,9 +32,10 @@ pub(super) fn plain(markdown: &str, definitions: &str, keeps_code: bool) -> Plai
         return Plain { text, linked: 0 };
     }
     let read = |text: &str| parse_lenient([text, "\n\n", definitions].concat()).ok();
-    let bare = read(markdown)
-        .map(|doc| without_decoration(&doc, markdown))
-        .unwrap_or_default();
+    let decorated = (markdown.contains('<') || markdown.contains("![")).then(|| read(markdown));
+    let bare = decorated
+        .flatten()
+        .map_or(markdown.into(), |doc| without_decoration(&doc, markdown));
     let html = read(&bare)
         .map(|doc| inline_html(&doc, 0..bare.len()))
         .unwrap_or_default();
@@ -85,6 +86,9 @@ fn is_type_argument(tag: &str) -> bool {
 
 /// `text` on one line, without characters that cannot be seen.
 pub(super) fn tidy(text: &str) -> String {
+    if find(text.as_bytes(), 0, |byte| (byte < b' ') | (byte > b'~')) == text.len() {
+        return one_line(text);
+    }
     let seen = text.chars().filter_map(|character| match character {
         '\u{AD}' | '\u{200B}' | '\u{FEFF}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {
             None

@@ -13,6 +13,9 @@ use crate::full::mdx;
 use crate::full::normalize;
 use crate::{Url, escape, html};
 
+/// How many bytes of a very large page are tried first.
+const SAMPLE: usize = 128 << 10;
+
 /// Gives the text of the file at a path.
 pub(super) type Read<'a, 'b> = &'a dyn Fn(&str) -> io::Result<Cow<'b, str>>;
 
@@ -34,7 +37,7 @@ struct Reader<'a, 'b> {
 
 pub(super) fn page(generator: &Generator, files: &Files, id: usize, read: Read<'_, '_>) -> Reading {
     let path = &files.pages[id].path;
-    let mut reader = Reader {
+    let new_reader = || Reader {
         generator,
         files,
         read,
@@ -47,9 +50,26 @@ pub(super) fn page(generator: &Generator, files: &Files, id: usize, read: Read<'
         },
         menus: Vec::new(),
     };
+    let mut reader = new_reader();
     if reader.page.left_out.is_none() {
         match reader.text(path) {
-            Some(text) if path::is_html(path) => reader.html(&text),
+            Some(text) if path::is_html(path) => {
+                // Such a page can be a tenth of the site, and its start shows what it is.
+                if text.len() > 4 * SAMPLE && sort::may_span_site(path) {
+                    reader.html(
+                        &text[..(0..=SAMPLE)
+                            .rfind(|&at| text.is_char_boundary(at))
+                            .unwrap_or(0)],
+                    );
+                }
+                if !matches!(
+                    reader.page.left_out,
+                    Some(Reason::PrintPage | Reason::GeneratedIndex)
+                ) {
+                    reader = new_reader();
+                    reader.html(&text);
+                }
+            }
             Some(text) => reader.markdown(&normalize(text.into_owned())),
             None => reader.page.left_out = Some(Reason::Unreadable),
         }

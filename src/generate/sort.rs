@@ -15,6 +15,7 @@ const SHORT: usize = 1000;
 const ERRORS: &str = "401 403 404 410 500 502 503 50x not-found not_found _not-found";
 const LISTS: &str = "all contents toc sitemap summary _sidebar _navbar bookindex modindex \
                      index-all allclasses-index overview-tree package-tree";
+const PRINTS: &str = "print print_page printable";
 const TAXONOMIES: &str = "tags tag categories category authors archive archives";
 
 fn is_among(names: &str, name: &str) -> bool {
@@ -43,6 +44,12 @@ pub(super) fn by_path(path: &str) -> Option<Reason> {
         .or(is_listing.then_some(Reason::SourceListing))
 }
 
+/// Whether the page has the name of one that repeats or lists the whole site.
+pub(super) fn may_span_site(path: &str) -> bool {
+    let name = path::last_part(path::topic(path));
+    is_among(PRINTS, name) || is_among(LISTS, name)
+}
+
 /// Why a page is left out for what it holds. `html` is its source, unless it is written in Markdown.
 pub(super) fn by_content(
     page: &Page,
@@ -61,20 +68,7 @@ pub(super) fn by_content(
         markdown,
         html,
     };
-    // A page under the name of the error that it explains is content.
-    let about = Topic::new(
-        if is_among(ERRORS, it.name) {
-            &it.title
-        } else {
-            ""
-        },
-        &page.path,
-    );
-    // Only for a page with next to no text does the markup tell more, and it is slow to read again.
-    let notice = match html.filter(|_| heading.is_none() || markdown.len() < SHORT / 4) {
-        Some(html) => notice::of_html(html, markdown, &about),
-        None => notice::of_text(markdown, &about),
-    };
+    let notice = it.notice(page, heading.is_some());
     let is_empty = match html {
         Some(_) => notice == Some(Notice::Shell),
         None => markdown.trim().is_empty() && page.name.is_empty(),
@@ -137,6 +131,22 @@ impl Evidence<'_> {
         self.html.is_some_and(|html| html.contains(text))
     }
 
+    /// What the judge of responses takes the page for. It is slow beside the other rules, so it is
+    /// asked only about a page that has little text, or an error's place or title.
+    fn notice(&self, page: &Page, has_heading: bool) -> Option<Notice> {
+        // A page under the name of the error that it explains is content.
+        let name = Some(self.title.as_str()).filter(|_| is_among(ERRORS, self.name));
+        let about = Topic::new(name.unwrap_or_default(), &page.path);
+        let is_bare = !has_heading || self.markdown.len() < SHORT / 4;
+        match self.html {
+            Some(html) if is_bare => notice::of_html(html, self.markdown, &about),
+            _ if is_bare || self.is_at_top() || self.title.contains("found") => {
+                notice::of_text(self.markdown, &about)
+            }
+            _ => None,
+        }
+    }
+
     fn is_search(&self) -> bool {
         let is_form =
             || self.is_at_top() && self.html_has("<input") && self.markdown.len() < SHORT / 4;
@@ -148,7 +158,7 @@ impl Evidence<'_> {
 
     fn is_print(&self) -> bool {
         let holds_pages = || self.markdown.contains("\n# ") || self.html_has("window.print");
-        is_among("print print_page printable", self.name)
+        is_among(PRINTS, self.name)
             && self.html.is_some()
             && (self.name != "print"
                 || !self.title.contains("print")

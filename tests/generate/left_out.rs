@@ -154,6 +154,18 @@ fn a_page_about_such_things_is_listed() {
 }
 
 #[test]
+fn a_very_large_page_is_judged_like_a_small_one_and_kept_whole() {
+    let large = |start: &str| page("", &format!("{start}{}<p>End.", "<p>Größe.".repeat(60_000)));
+    assert_eq!(
+        reason("print.html", &large("<h1>Home</h1>")),
+        Some(PrintPage)
+    );
+    let pages = [("api/print.html", large("<h1>print</h1>"))];
+    let text = crate::generator().full_text(true).pages(pages).full_text();
+    assert!(text.unwrap().ends_with("End.\n"));
+}
+
+#[test]
 fn stubs_that_repeat_one_notice_are_left_out() {
     let stub = |name: &str| {
         format!("# {name}\n\nThis edition is no longer published. See [the new one](/new).")
