@@ -86,7 +86,7 @@ fn is_type_argument(tag: &str) -> bool {
 
 /// `text` on one line, without characters that cannot be seen.
 pub(super) fn tidy(text: &str) -> String {
-    if find(text.as_bytes(), 0, |byte| (byte < b' ') | (byte > b'~')) == text.len() {
+    if find(text.as_bytes(), 0, |byte| !(b' '..=b'~').contains(&byte)) == text.len() {
         return one_line(text);
     }
     let seen = text.chars().filter_map(|character| match character {

@@ -30,4 +30,4 @@ mod writer;
 
 pub(crate) use convert::convert_with;
 pub use convert::to_markdown;
-pub(crate) use head::{Head, Link, head, refresh};
+pub(crate) use head::{Head, Link, head};
