@@ -5,18 +5,20 @@ use std::sync::Arc;
 
 use super::answers::{Answer, Answers};
 use super::loader::{Content, Loader};
-use super::pages::{self, Paging};
-use super::{
-    Context, ContextSection, Document, Listing, Representation, clean, links, source_code,
-};
-use crate::fetch::{Error, ErrorKind, Location, Options, location};
-use crate::index::{Index, Saved, SavedDocument, Version};
+use super::{Representation, clean, links, pages, source_code};
+use crate::fetch::{Error, ErrorKind, Location, location};
+use crate::index::{Saved, SavedDocument, Version};
 use crate::judge::{self, Verdict};
 use crate::parse_lenient;
+#[cfg(feature = "collection")]
+use {
+    super::{Context, ContextSection, Document, Listing, pages::Paging},
+    crate::{fetch::Options, index::Index},
+};
 
+#[cfg(feature = "collection")]
 impl Listing {
     /// An entry of which only the name and the link are known.
-    #[cfg(feature = "collection")]
     pub(crate) fn bare(name: String, link: &str) -> Listing {
         Listing {
             name,
@@ -36,6 +38,7 @@ impl Listing {
     }
 }
 
+#[cfg(feature = "collection")]
 impl Context {
     /// What an export makes of these entries if their texts are the `saved` ones: the documents,
     /// and the whole of each full text.

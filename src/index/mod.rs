@@ -228,6 +228,7 @@ impl Index {
     }
 
     /// Lets its entries lead to the `saved` documents, and no longer to the site.
+    #[cfg(feature = "collection")]
     pub(crate) fn with_saved(self, saved: Arc<Saved>) -> Index {
         Index {
             saved: Some(saved),
