@@ -44,7 +44,7 @@ pub enum MatchKind {
     /// Sphinx's `_sources/guide.rst.txt` is that page too.
     Extension,
     /// One path lies under the other. The site's root, the index's directory and those between
-    /// them are nobody's ancestors.
+    /// them do not count, since every page lies under them.
     Prefix,
     /// No entry matched, and sites commonly keep a page's Markdown here.
     Guess,
@@ -115,7 +115,7 @@ pub(crate) fn twins(url: &Url) -> Vec<Url> {
     }
 }
 
-/// Every relative entry costs a copy of the base.
+/// Every relative entry costs a copy of the base URL, so its length needs a limit.
 const LONGEST_BASE: usize = 8 << 10;
 
 fn search<'a>(page: &Url, doc: Option<&'a LlmsTxt>, base: &Url) -> Vec<Candidate<'a>> {
@@ -182,7 +182,7 @@ pub(crate) fn is_within(inner: &str, outer: &str) -> bool {
     below.is_some_and(|below| below.is_empty() || below.starts_with('/'))
 }
 
-/// How two stems relate. The root is nobody's ancestor.
+/// How two stems relate. The root is not a prefix of anything.
 fn compare(one: &str, other: &str) -> Option<MatchKind> {
     let (short, long) = if one.len() < other.len() {
         (one, other)

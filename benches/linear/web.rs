@@ -7,6 +7,7 @@ use llms_txt::check::LinkCheck;
 use llms_txt::discover::{Discovery, Index};
 use llms_txt::expand::{Expansion, Format};
 use llms_txt::fetch::{Options, Request, Response, run_serial};
+use llms_txt::get::Get;
 use llms_txt::{Url, parse_lenient};
 
 use crate::{case, repeat, series};
@@ -51,6 +52,18 @@ const PAGES: [(&str, &str); 18] = [
     ("[a](", "&"),
 ];
 
+const JUDGED: [(&str, &str); 6] = [
+    ("# ", "a | "),
+    ("# ", "凧"),
+    ("", "]("),
+    ("", "<input type=password>"),
+    ("<script>", "<a>\n# a\n"),
+    (
+        "",
+        "<link rel=alternate type=text/markdown hreflang=de href=a.md>",
+    ),
+];
+
 pub fn run() {
     let url = Url::parse("https://example.com/a/b").expect("a URL");
     let index = |text: &str| Index::new(parse_lenient(text).expect("an index")).at(&url);
@@ -84,6 +97,21 @@ pub fn run() {
     });
     let one_link = index("- [A](a.md)");
     shapes("expand, page", &PAGES, &|page| expand(&one_link, page));
+    // Every address gives the page, so it is judged, compared with its twin and found a catch-all.
+    shapes("get", &JUDGED, &|body| {
+        let fetcher = |request: &Request| {
+            let start = if request.url().path().ends_with(".md") {
+                ""
+            } else {
+                "<html>"
+            };
+            Ok(Response::new(200, [start, body].concat()))
+        };
+        drop(black_box(run_serial(
+            Get::new(&url, &Options::new()),
+            &fetcher,
+        )));
+    });
     let backticks = |size| series(size, |length| "`".repeat(length + 1) + " <a> ");
     case("expand, page", "growing backtick runs", backticks, |page| {
         expand(&one_link, page)

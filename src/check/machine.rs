@@ -59,7 +59,7 @@ impl LinkCheck {
         let entries = index.document().entries();
         let names: HashMap<_, _> = entries.map(|it| (it.url_span(), it.name())).collect();
         let mut numbers = HashMap::new();
-        // Hashes, since a long base would be copied into each of any number of URLs.
+        // These are hashes, since the URLs could each hold a copy of a long base.
         let mut over_limit = HashSet::new();
         let mut links = Vec::new();
         for link in index.document().links() {

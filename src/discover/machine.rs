@@ -31,7 +31,7 @@ pub struct Discovery {
     session: Session<(Url, Sought)>,
     start: Url,
     start_page: StartPage,
-    /// `None` if the start URL is no page.
+    /// `None` if the start URL names an index or full text, and so is not loaded as a page.
     page: Option<Probe<()>>,
     /// Until the page has loaded, these are a guess from the start URL.
     places: Vec<Place>,
@@ -110,7 +110,7 @@ impl Discovery {
         (index, self.all_full_places(), self.session)
     }
 
-    /// Files one result, if there is one.
+    /// Stores the next result, and tells whether there was one.
     fn file_result(&mut self) -> bool {
         let Some(((url, sought), page)) = self.session.take() else {
             return false;
@@ -210,7 +210,7 @@ impl Discovery {
         let is_page_loading = self.page == Some(None);
         let mut missing = self.contenders().to_vec();
         if is_page_loading {
-            // The page may redirect, so no more is guessed than travels beside it.
+            // The page may redirect, so only the guesses that can load beside it are started.
             missing.truncate(concurrency - 1);
         }
         for place in missing.iter_mut().filter(|_| !is_page_loading) {

@@ -36,8 +36,8 @@
 //! and then at the root.
 //!
 //! Places are probed side by side, the first few while the page is still loading. The order above
-//! decides, never the order of the responses, and a probe that came to nothing is not reported
-//! unless it could have won.
+//! decides, never the order of the responses, and places after the one that had the index are not
+//! reported.
 
 mod guess;
 mod machine;
@@ -60,7 +60,7 @@ pub fn discover(url: &str, fetcher: &(impl Fetch + Sync + ?Sized)) -> Result<Dis
     ))
 }
 
-/// What discovery found. The index and the full text are each present or not on their own.
+/// What discovery found. A site may have the index, the full text, both or neither.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Discovered {
@@ -118,7 +118,7 @@ pub struct Attempt {
     pub error: Option<Error>,
 }
 
-/// What an [`Attempt`] was after.
+/// What an [`Attempt`] was looking for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Sought {

@@ -84,8 +84,12 @@ struct Slot {
 pub(super) struct Answers {
     pub(super) session: Session<usize>,
     pub(super) keeps_html: bool,
+    /// See [`Loader::only_checking`](super::loader::Loader::only_checking).
     pub(super) only_checks: bool,
+    /// Whether every page counts as one that stands out.
+    pub(super) doubts_all: bool,
     pub(super) index: Option<Location>,
+    /// The start of the index's title.
     site: String,
     slots: Vec<Slot>,
     /// The flag says that HTML was asked for.
@@ -102,8 +106,9 @@ impl Answers {
             session,
             keeps_html: false,
             only_checks: false,
+            doubts_all: false,
             index: index.and_then(Index::base).cloned(),
-            site: site.unwrap_or_default().to_owned(),
+            site: site.unwrap_or_default().chars().take(200).collect(),
             slots: Vec::new(),
             numbers: HashMap::new(),
             loading: 0,
@@ -214,7 +219,7 @@ impl Answers {
         let slot = &mut self.slots[number];
         slot.reply = Some(Reply {
             result: result.map(Arc::new),
-            stands_out: false,
+            stands_out: self.doubts_all,
             is_text,
         });
         Some(std::mem::take(&mut slot.users))

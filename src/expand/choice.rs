@@ -38,9 +38,8 @@ impl Choice<'_> {
         let second = self.get(listed, Purpose::Page)?;
         match (&first.result, &second.result) {
             (Ok(markdown), Ok(page)) if page.verdict == Verdict::Html => {
-                if evidence::is_twin(&page.text, &markdown.text)
-                    && !self.is_catch_all(listed, &second, Purpose::Page)?
-                {
+                let is_borne_out = evidence::is_twin(&page.text, &markdown.text);
+                if is_borne_out && !self.is_catch_all(listed, &second, Purpose::Page)? {
                     return Some(Ok((markdown.clone(), Representation::AsServed)));
                 }
             }

@@ -9,7 +9,7 @@ use crate::Url;
 use crate::fetch::{Error, Location};
 use crate::index::{Index, Method, Version};
 
-/// An expanded index: its documents in file order, and an account of all that is not among them.
+/// An expanded index: its documents in file order, and what is missing from them and why.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Context {
@@ -80,7 +80,7 @@ pub struct Document {
     pub text: String,
     /// How the text was chosen.
     pub representation: Representation,
-    /// On the web or in the folder.
+    /// Where the text came from, on the web or in the folder.
     pub(crate) source: Option<Location>,
     /// If it is source code, the extension of its kind.
     pub(crate) code_extension: Option<&'static str>,
@@ -115,7 +115,7 @@ pub struct Failure {
     pub error: Error,
 }
 
-/// Something that is left out of a [`Context`], though no request failed.
+/// A reason, other than a failed entry, why a [`Context`] may lack something.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warning {
@@ -245,7 +245,7 @@ impl fmt::Display for Warning {
             Warning::MalformedLink { line } => {
                 return write!(
                     f,
-                    "line {line} of the index has a malformed link; the linter says more"
+                    "line {line} of the index has a malformed link; lint the index for details"
                 );
             }
             Warning::NoSuchSection(name) => return write!(f, "the index has no section `{name}`"),

@@ -83,6 +83,13 @@ impl Loader {
         self
     }
 
+    /// Makes it test every page with an unexpected title for being a catch-all, since a page that
+    /// is loaded alone has no others to be compared with.
+    pub(crate) fn doubting(mut self) -> Loader {
+        self.answers.doubts_all = true;
+        self
+    }
+
     pub(crate) fn session(&mut self) -> &mut Session<usize> {
         &mut self.answers.session
     }

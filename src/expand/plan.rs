@@ -52,7 +52,7 @@ struct Node {
 
 #[derive(Default)]
 pub(super) struct Plan {
-    /// Each with the nodes of its entries.
+    /// The selected sections, each with the nodes of its entries.
     sections: Vec<(ContextSection, Range<usize>)>,
     nodes: Vec<Node>,
     seen: HashSet<String>,
@@ -62,7 +62,7 @@ pub(super) struct Plan {
     loaded: Vec<(usize, usize)>,
     loading: Vec<(usize, usize)>,
     level: usize,
-    /// Hashes of identities, since a long base would be copied into each of any number of URLs.
+    /// The entries past the limit, as hashes. Their URLs could each hold a copy of a long base.
     over_limit: HashSet<u64>,
     warnings: Vec<Warning>,
 }

@@ -2,7 +2,7 @@
 
 use crate::fetch::Page;
 
-/// Files that are code from top to bottom, so that nothing in them is a comment or link of ours.
+/// Files that are all code, so that nothing in them is cleaned or relinked.
 const EXTENSIONS: &[&str] = &[
     "c", "cpp", "cs", "css", "go", "h", "ipynb", "java", "js", "json", "jsx", "kt", "py", "rb",
     "rs", "sh", "sql", "svelte", "svg", "swift", "toml", "ts", "tsx", "vue", "xml", "yaml", "yml",

@@ -112,7 +112,8 @@ impl Page {
 
     /// Servers call Markdown `text/html` and HTML `text/plain`, and Markdown may open with a tag. So
     /// a whole HTML document is one under any name, and a fragment only if the server agrees. MDX
-    /// even opens with `<head>` or `<Meta>`, so what is called Markdown must open with the root.
+    /// even opens with `<head>` or `<Meta>`, so a body that is called Markdown is HTML only if
+    /// it opens with a doctype or `<html>`, or is just a script.
     fn reads_as_html(&self, text: &str) -> bool {
         let start = sniff::after_prologue(text);
         let (_, extension) = self
@@ -262,7 +263,8 @@ fn is_control(byte: u8) -> bool {
     (byte < 9) | (byte == 0x1A)
 }
 
-/// As in Git, the start decides. UTF-16 is full of zeros, but is text in the wrong encoding.
+/// As in Git, only the first 8,000 bytes are tested. UTF-16 has many zero bytes, but counts as text
+/// in the wrong encoding.
 fn looks_binary(bytes: &[u8], is_sign: impl Fn(u8) -> bool) -> bool {
     let start = &bytes[..bytes.len().min(8000)];
     match start {

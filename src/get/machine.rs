@@ -87,7 +87,7 @@ impl Get {
             );
         }
         self.places.reverse();
-        let loader = Loader::new(session.retag(), index.as_ref());
+        let loader = Loader::new(session.retag(), index.as_ref()).doubting();
         self.full_index = index.filter(Index::is_full);
         Stage::Page(Box::new(loader), None)
     }

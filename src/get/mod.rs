@@ -25,7 +25,7 @@
 //! 4. The page with that URL in the site's `llms-full.txt`.
 //!
 //! A neighbour or a parent never stands in for the page, even if the server redirects to the
-//! parent. The text is [cleaned](crate::expand#cleaning) as in an expansion.
+//! parent or gives its home page for any path. The text is [cleaned](crate::expand#cleaning) as in an expansion.
 
 mod machine;
 

@@ -11,8 +11,8 @@ pub(crate) struct Head {
     pub(crate) language: Option<String>,
     /// Every `<link>` with a `rel` and an `href`, in order.
     pub(crate) links: Vec<Link>,
-    /// The target of the first meta refresh that is a redirect. One in `<noscript>` is none if
-    /// the page has text of its own.
+    /// The target of the first meta refresh that is a redirect. One in `<noscript>` counts only if
+    /// the page has no text of its own.
     pub(crate) refresh: Option<String>,
 }
 
@@ -28,7 +28,7 @@ pub(crate) struct Link {
     pub(crate) href: String,
 }
 
-/// A later refresh ends a session or reloads the news; the page has not moved.
+/// A refresh after more seconds than this is not a redirect: it ends a session or reloads the page.
 const LONGEST_REDIRECT_DELAY: u32 = 10;
 
 /// A page that only says where it has moved has at most this much text.

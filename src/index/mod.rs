@@ -43,7 +43,7 @@ pub struct Index {
     saved: Option<Arc<Saved>>,
 }
 
-/// How discovery came upon an index.
+/// How discovery found an index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
@@ -76,7 +76,7 @@ impl Method {
 }
 
 impl Index {
-    /// An index from nowhere in particular. Only its absolute links can be followed.
+    /// An index without a URL, so that only its absolute links can be followed.
     /// If the text [holds whole pages](full::is_full_text), this implies [`full`](Self::full).
     pub fn new(document: LlmsTxt) -> Index {
         Index {
@@ -150,7 +150,7 @@ impl Index {
     }
 
     /// Fails unless the text is an index: Markdown with a title or entries, or if it is
-    /// [`full`](Self::full) any that is not empty. HTML, JSON and robots.txt are none. Discovery and
+    /// [`full`](Self::full) any that is not empty. HTML, a script, JSON and a robots.txt fail. Discovery and
     /// import apply this test.
     ///
     /// ```
@@ -203,7 +203,7 @@ impl Index {
         Ok(index)
     }
 
-    /// The URL that the caller started from, if that was said.
+    /// The URL that the caller started from, if the caller gave one.
     pub(crate) fn start(&self) -> Option<&Url> {
         self.start.as_ref()
     }

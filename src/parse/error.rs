@@ -1,4 +1,4 @@
-//! Why a text is no `llms.txt`.
+//! Why a text is not an `llms.txt`.
 
 use std::fmt;
 use std::str::Utf8Error;

@@ -1,7 +1,7 @@
 //! One page by its URL.
 
 use llms_txt::expand::Representation::{Alternate, AsServed, Converted, Twin};
-use llms_txt::fetch::{ErrorKind, Response};
+use llms_txt::fetch::{ErrorKind, Request, Response};
 use llms_txt::get::{Source, get};
 
 use crate::run::run_in;
@@ -94,6 +94,8 @@ fn no_neighbour_or_parent_stands_in() {
             "{page}"
         );
     }
+    let home = |_: &Request| Ok(html(&article("Fly with us", KNOTS)));
+    assert!(get("https://example.com/spars", &home).is_err());
     assert!(
         get("https://example.com/guide/busy", &site)
             .unwrap_err()

@@ -8,6 +8,7 @@ use llms_txt::check::LinkCheck;
 use llms_txt::discover::{Discovery, Index};
 use llms_txt::expand::{Expansion, Format};
 use llms_txt::fetch::{self, Error, ErrorKind, Folder, Machine, Options, Request, Response, Step};
+use llms_txt::get::Get;
 use llms_txt::{Url, parse_lenient};
 
 fn start() -> Url {
@@ -144,7 +145,14 @@ pub fn machines_keep_their_rules(seed: &[u8], order: &[u8], same_origin: bool) {
             same_origin,
             ENTRIES * PER_LOAD,
         );
-        let result = format!("{found:#?}{context:#?}{checked:#?}");
+        let page = supervise(
+            Get::new(&start(), &options),
+            seed,
+            order,
+            same_origin,
+            80 * PER_LOAD,
+        );
+        let result = format!("{found:#?}{context:#?}{checked:#?}{page:#?}");
         for word in ["Cancelled", "A second answer"] {
             assert!(
                 !result.contains(word) || String::from_utf8_lossy(seed).contains(word),
