@@ -144,6 +144,13 @@ fn part_of(document: &Document, text: String) -> Document {
     {
         part.text = clean::page(clean::normalize(part.text));
     }
+    // A fence counts only on a line of its own, which it would share with the document's tags.
+    if part.text.trim_start().starts_with(['`', '~']) {
+        part.text.insert(0, '\n');
+    }
+    if part.text.trim_end().ends_with(['`', '~']) {
+        part.text = [part.text.trim_end(), "\n\n"].concat();
+    }
     part.listing.notes = None;
     part
 }

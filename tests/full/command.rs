@@ -6,7 +6,14 @@ use crate::scratch::scratch;
 fn folder(name: &str) -> PathBuf {
     let full =
         "# Knots\nSource: /knots\n\nTie a \"hitch\".\n\n# Sails\nSource: /sails\n\nSew the hem.\n";
-    scratch(name, &[("llms-full.txt", full), ("empty.txt", "")])
+    scratch(
+        name,
+        &[
+            ("llms-full.txt", full),
+            ("empty.txt", ""),
+            ("error.txt", "<!doctype html><p>Gone"),
+        ],
+    )
 }
 
 #[test]
@@ -23,6 +30,9 @@ fn split_prints_json() {
         );
     }
     assert_eq!(run_in(&folder, "split empty.txt").code, 1);
+    assert!(run_in(&folder, "split error.txt").err.contains("HTML"));
+    let ran = run_in(&folder, "split https://example.com/ --local .");
+    assert!(ran.out.contains("Sew the hem"), "{}", ran.err);
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn code_is_never_left_open() {
         ),
         (
             format!("Text.\n\n````js\n{filler}launch();\n"),
-            "launch();\n````",
+            "launch();\n````\n\n",
         ),
     ] {
         let answer = context(&page).query("launch", Format::Ctx, 400).unwrap();

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use llms_txt::fetch::Folder;
+use llms_txt::index::Index;
 use llms_txt::write::JsonString;
 
 use crate::args::{Args, Command};
@@ -15,7 +16,8 @@ pub const COMMAND: Command = Command {
     name: "split",
     operands: &["SOURCE"],
     about: "Print the pages of an llms-full.txt as JSON\n\n\
-            Each has its title, url, first line and text. A file with no layout is one page.",
+            Each has its title, url, first line and text. A file with no layout is one page.\n\
+            From a folder or a site's URL, it reads the llms-full.txt there.",
     flags: &[&[output::OUTPUT], online::FLAGS],
     appendix: None,
     run,
@@ -23,23 +25,30 @@ pub const COMMAND: Command = Command {
 
 fn run(args: &Args) -> Outcome {
     let source = &args.operands[0];
-    let (name, text) = if online::as_url(source)?.is_some() {
-        let input = online::read(args, source)?;
-        (input.name, input.doc.into())
+    let (name, text) = if let Some(url) = online::as_url(source)? {
+        online::read_full_text(args, url)?
     } else {
         let input = Input::read_as(&in_folder(source)?, Ok)?;
         (input.name, input.doc)
     };
     let full = llms_txt::full::split(&text);
-    if full.pages().len() == 0 {
-        return Err(Failure::about(name, "the file is empty"));
+    if full.pages().len() < 2 {
+        // Any text at all is one page, so this may be an error page or an empty file.
+        let doc = llms_txt::parse_lenient(&*text).map_err(|error| Failure::about(&name, error))?;
+        drop(
+            Index::new(doc)
+                .full()
+                .validate()
+                .map_err(|error| Failure::about(&name, error))?,
+        );
     }
     output::emit(args, |out| {
+        write!(out, "[")?;
         for (index, page) in full.pages().enumerate() {
             write!(
                 out,
                 "{}\n  {{\"title\": {}, \"url\": {}, \"line\": {}, \"text\": {}}}",
-                if index == 0 { "[" } else { "," },
+                if index == 0 { "" } else { "," },
                 JsonString::from(page.title()),
                 JsonString::from(page.url()),
                 page.line(),

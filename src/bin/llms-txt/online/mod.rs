@@ -16,4 +16,4 @@ mod source;
 pub use ending::{BEST_EFFORT, conclude};
 pub use flags::{FLAGS, SIZE_FLAGS, base_url, options};
 pub use messages::{report_entries, report_over_limit};
-pub use source::{Source, as_url, is_folder, read, read_from};
+pub use source::{Source, as_url, is_folder, read, read_from, read_full_text};

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use llms_txt::discover::{Discovered, Index};
+use llms_txt::discover::{Discovered, Discovery, Index};
 use llms_txt::fetch::{Download, Downloaded, Folder};
 use llms_txt::{Url, collection};
 
@@ -42,6 +42,24 @@ pub fn read_from(args: &Args, source: &OsStr) -> Outcome<(Input, Option<Url>)> {
         Some(start) => download(&Client::new(args, Some(&start))?, start),
         None => Ok((Input::read(source)?, None)),
     }
+}
+
+/// The URL and text of the file at `start` or, if that is a page, of its site's full text.
+pub fn read_full_text(args: &Args, start: Url) -> Outcome<(String, String)> {
+    let client = Client::for_site(args, &start)?;
+    if start.path().ends_with(".txt") {
+        let (input, _) = download(&client, start)?;
+        return Ok((input.name, input.doc.into()));
+    }
+    let found = client.discover(Discovery::new(&start, &client.options).full_text(true))?;
+    let full = found.full_text.map(|it| (it.url.to_string(), it.text));
+    let missing = || {
+        Failure::about(
+            start.without_secrets(),
+            "no llms-full.txt found; `llms-txt discover` shows what was tried",
+        )
+    };
+    full.ok_or_else(missing)
 }
 
 fn download(client: &Client, start: Url) -> Outcome<(Input, Option<Url>)> {
