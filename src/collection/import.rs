@@ -197,7 +197,8 @@ impl Collection {
                 let place = resolver.resolve(entry.url()).ok();
                 place.is_none_or(|place| place.is_file() && place.to_string() != INDEX)
             });
-        let context = fetch::run_serial(expansion, &Folder::new(root));
+        let folder = Folder::new(root);
+        let context = fetch::run_serial(expansion, &folder);
         let documents = context.sections.into_iter().flat_map(|it| it.documents);
         let (mut documents, mut seen) = (documents.peekable(), HashSet::new());
         for entry in self.index.document().entries() {
@@ -209,7 +210,10 @@ impl Collection {
                 Ok(file @ Location::File(_)) => {
                     if let Some(document) = documents.next_if(|it| it.listing.link == entry.url()) {
                         let path = document.source.unwrap_or(file).to_string();
-                        let path = String::from_utf8_lossy(&percent::decode(&path)).into_owned();
+                        let path = match folder.find_page(&path) {
+                            Some((page, _)) => page.to_string_lossy().replace('\\', "/"),
+                            None => String::from_utf8_lossy(&percent::decode(&path)).into_owned(),
+                        };
                         self.files.push(root.join(&path));
                         let (name, text) = (document.listing.name, document.text);
                         self.items.push(Item::Local { name, path, text });

@@ -191,18 +191,11 @@ fn places(contents: &Contents, manifest: &Manifest) -> Places {
         }
         let listed = document.listing.place(&contents.context.index);
         for place in document.source.iter().chain(&listed) {
-            let name = || record.path[DOCUMENTS.len() + 1..].to_owned();
-            places
-                .0
-                .entry(place.identity().to_owned())
-                .or_insert_with(name);
+            places.add(place, &record.path[DOCUMENTS.len() + 1..]);
         }
     }
     for (asset, record) in contents.assets.iter().zip(&manifest.assets) {
-        places.0.insert(
-            asset.source.identity().to_owned(),
-            format!("../{}", record.path),
-        );
+        places.add(&asset.source, &format!("../{}", record.path));
     }
     places
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::Url;
 use crate::expand::Document;
 use crate::expand::links::{self, Form, Rewriter, Target};
-use crate::fetch::{IMAGES, location};
+use crate::fetch::{IMAGES, Location, location};
 
 /// An image, or a relative link.
 #[derive(Clone, Debug)]
@@ -63,11 +63,29 @@ fn names_image(target: &Target<'_>) -> bool {
         .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// The link from a document to each saved file, by the identities that the file had.
+/// The link from a document to each saved file, by the [`key`] of each place that the file had.
 #[derive(Default)]
-pub(super) struct Places(pub(super) HashMap<String, String>);
+pub(super) struct Places(HashMap<String, String>);
+
+/// In a folder, `a`, `a/`, `a.html` and `a/index.html` name one page. On the web they may not.
+fn key(place: &Location) -> &str {
+    let endings = ["/index.html", ".html", "/"]
+        .iter()
+        .filter(|_| place.is_file());
+    let mut stems = endings.filter_map(|ending| place.identity().strip_suffix(ending));
+    stems.next().unwrap_or(place.identity())
+}
 
 impl Places {
+    /// Leads links to `place` to the saved file at `link`, unless an earlier file came from there.
+    pub(super) fn add(&mut self, place: &Location, link: &str) {
+        for key in [place.identity(), key(place)] {
+            self.0
+                .entry(key.to_owned())
+                .or_insert_with(|| link.to_owned());
+        }
+    }
+
     /// The document with each of its `links` led to a saved file, or else to the web. If a long
     /// URL would multiply its size, links to the web stay relative.
     pub(super) fn relink(&self, document: &Document, links: &[Link]) -> String {
@@ -77,7 +95,7 @@ impl Places {
                 continue;
             };
             let identity = url.identity();
-            let target = match self.0.get(identity) {
+            let target = match self.0.get(identity).or_else(|| self.0.get(key(&url))) {
                 Some(saved) => [saved, &url.as_url().as_str()[identity.len()..]].concat(),
                 None if link.is_relative && !url.is_file() && rewriter.has_room() => {
                     url.to_string()

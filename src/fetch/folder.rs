@@ -125,7 +125,7 @@ impl Folder {
 
     /// The HTML file that a web server would give for the percent-encoded `path`, and the ending
     /// that names it when it is put in the place of the path's final `/`.
-    fn find_page(&self, path: &str) -> Option<(PathBuf, &'static str)> {
+    pub(crate) fn find_page(&self, path: &str) -> Option<(PathBuf, &'static str)> {
         let stem = path.trim_end_matches('/');
         let endings: &[&str] = match stem {
             "" => &["/index.html", "/index.htm"],

@@ -280,3 +280,26 @@ fn no_file_holds_the_credentials_of_a_link() {
     );
     assert!(!(read(&folder, "llms.txt") + &read(&folder, "manifest.json")).contains("secret"));
 }
+
+#[test]
+fn the_html_pages_of_a_folder_are_listed_and_linked_under_any_spelling() {
+    let root = scratch("html-folder");
+    put(&root, "llms.txt", "# T\n## D\n- [A](g/a)\n- [B](g/b)\n");
+    put(
+        &root,
+        "g/a/index.html",
+        "<!doctype html><h1>A</h1><p>Go on to <a href=../b.html#z>B</a>.",
+    );
+    put(
+        &root,
+        "g/b.html",
+        "<!doctype html><h1>B</h1><p>Go back to <a href=a/index.html>A</a>.",
+    );
+    let found = import(&root, &Options::new()).unwrap();
+    let files = ["llms.txt", "g/a/index.html", "g/b.html"];
+    assert_eq!(found.files, files.map(|file| root.join(file)));
+    let export = Export::new(Expansion::new(&found.index, &Options::new()));
+    let folder = save(&fetch::run(export, &Folder::new(&root)), "html-export");
+    assert!(read(&folder, "documents/a.md").contains("[B](b.md#z)"));
+    assert!(read(&folder, "documents/b.md").contains("[A](a.md)"));
+}
