@@ -146,6 +146,32 @@ fn what_is_no_index_is_named_by_parse_and_by_every_command() {
 }
 
 #[test]
+fn parse_and_lint_judge_a_url_as_discovery_does() {
+    let origin = serve(|exchange| match exchange.path() {
+        "/a/llms.txt" => exchange.reply(302, "Location: /login\r\n", ""),
+        "/login" => exchange.reply(200, "", "<html><form><input type=password></form>"),
+        "/b/llms.txt" => exchange.reply(200, "", "<html><p>Welcome"),
+        _ => exchange.reply(200, "", "# Page Not Found"),
+    });
+    for (folder, words) in [
+        ("a", "needs sign-in"),
+        ("b", "this is an HTML page"),
+        ("c", "not found"),
+    ] {
+        for command in ["parse", "lint"] {
+            let ran = run_in(
+                &scratch("judge-url", &[]),
+                &format!("{command} {origin}/{folder}/llms.txt"),
+            );
+            assert!(
+                ran.code == 1 && (ran.err + &ran.out).contains(words),
+                "{command} {folder}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_site_with_only_full_text_gives_that() {
     let origin = serve(|exchange| match exchange.path() {
         "/docs/llms-full.txt" => exchange.reply(200, "", FULL),

@@ -3,9 +3,9 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use llms_txt::discover::{Discovered, Discovery, Index};
-use llms_txt::fetch::{Download, Downloaded, Folder};
-use llms_txt::{Url, collection};
+use llms_txt::discover::{Attempt, Discovered, Discovery, Index};
+use llms_txt::fetch::{Download, Downloaded, Error, ErrorKind, Folder};
+use llms_txt::{ParseError, Url, collection};
 
 use super::client::{Client, local_folder, require_index};
 use super::flags;
@@ -63,14 +63,26 @@ pub fn read_full_text(args: &Args, start: Url) -> Outcome<(String, String)> {
 }
 
 fn download(client: &Client, start: Url) -> Outcome<(Input, Option<Url>)> {
-    let (url, doc) = if start.path().ends_with(".txt") {
+    let found = client.look_up(&start, false)?;
+    // A named file that is no index is still read, so that the command can say what is wrong with it.
+    let is_other_text = |attempt: &Attempt| {
+        let kind = attempt.error.as_ref().map(Error::kind);
+        matches!(
+            kind,
+            Some(ErrorKind::Html | ErrorKind::NotAnIndex | ErrorKind::Empty)
+        )
+    };
+    let (url, doc) = if start.path().ends_with(".txt") && found.attempts.iter().any(is_other_text) {
         let text = client.run(Download::new(&start, &client.options))?;
         let Downloaded { url, text, .. } =
             text.map_err(|error| Failure::Failed(error.to_string()))?;
         let doc = llms_txt::parse_lenient(text).map_err(|error| Failure::about(&url, error))?;
+        if ParseError::of(&doc).is_none() {
+            return Err(Failure::Failed(found.attempts[0].to_string()));
+        }
         (url, doc)
     } else {
-        let index = require_index(client.look_up(&start, false)?)?;
+        let index = require_index(found)?;
         (
             index.url().cloned().unwrap_or(start.without_secrets()),
             index.document().clone(),
