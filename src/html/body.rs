@@ -40,9 +40,12 @@ pub(super) fn find(nodes: &[Node], sizes: &[Size], mut outer: usize, is_referenc
         let continues = continuation(&nodes[inner], size, is_reference, is_major);
         let is_other = |&at: &usize| at != inner && continues(&nodes[at], &sizes[at]);
         let others: Vec<_> = children(nodes, outer).filter(is_other).collect();
-        // Where a reference has paragraphs or headings beside the parts, all of them belong.
+        // Where paragraphs stand beside the parts, the text starts where their parent does. In a
+        // reference it also ends there.
         if !is_reference || others.iter().all(is_wrapper) {
-            run.start = inner.min(*others.first().unwrap_or(&inner));
+            if outer == 0 || !others.iter().any(|&at| nodes[at].kind == Kind::Paragraph) {
+                run.start = inner.min(*others.first().unwrap_or(&inner));
+            }
             if !is_reference || is_major || outer == 0 {
                 run.end = nodes[inner.max(*others.last().unwrap_or(&inner))].end();
             }
@@ -103,13 +106,16 @@ fn continuation(
             _ if size.text == 0 => false,
             Kind::Heading(level) => level > 1,
             _ if size.holds(CODE) => true,
+            _ if is_alike && is_next_part && (size.is_explained() || !size.is_mostly_links()) => {
+                true
+            }
             // The "See also" of a reference is made like its other parts.
             _ if size.is_mostly_links() => {
                 is_reference
                     && size.holds(AWAY)
                     && (size.is_explained() || (own.is_some() && own == classes))
             }
-            _ if is_alike && is_next_part => true,
+
             _ if is_reference => {
                 !is_box
                     || (size.linked == 0 && size.holds(ITEMS))

@@ -21,7 +21,7 @@ struct Content {
     body: Body,
     /// Everything outside this is dropped.
     kept: Range<usize>,
-    /// A manual's article, or else its main element. It is empty for a story.
+    /// Where every doubtful block stays: a manual's article, or else its main element.
     manual: Range<usize>,
 }
 
@@ -66,7 +66,12 @@ impl Content {
         let frame = frame.map_or(body.all.clone(), span);
         let mut kept = frame.start.min(body.all.start)..frame.end.max(body.all.end);
         kept.start = title(nodes, sizes, &kept).unwrap_or(kept.start);
-        let manual = article.or(main).filter(|_| !is_story).map_or(0..0, span);
+        let manual = match is_story {
+            false => article.or(main).map_or(0..0, span),
+            // Some generators give the pages of a manual a date of publication.
+            true if text.holds(CODE) || text.prose < STORY => body.core.clone(),
+            true => 0..0,
+        };
         Content {
             is_story,
             is_reference,
@@ -84,7 +89,9 @@ impl Content {
         let amid = sentences.next().unwrap_or(0)..sentences.last().unwrap_or(0);
         for (at, size) in doubtful {
             let node = &mut nodes[*at];
-            let in_flow = sizes[node.parent()].holds(OWN_PARAGRAPH) && text.contains(at);
+            let is_closed = node.hint == Hint::Folded && self.body.core.contains(at);
+            let in_flow =
+                is_closed || (sizes[node.parent()].holds(OWN_PARAGRAPH) && text.contains(at));
             let in_text = match amid.contains(at) {
                 true => in_flow || size.prose >= PARAGRAPH,
                 false => in_flow && node.parent() > 0 && !(self.is_story && size.holds(LINK)),
@@ -93,7 +100,10 @@ impl Content {
                 || size.holds(NOTE | INLINE_CODE | FACTS))
                 && !size.holds(FIELD);
             // A manual has notes beside its text.
-            let is_beside = match (node.hint, self.kept.contains(at) && !self.manual.is_empty()) {
+            let is_beside = match (
+                node.hint,
+                self.kept.contains(at) && !self.manual.is_empty() && !self.is_story,
+            ) {
                 (Hint::Aside | Hint::Folded, true) => true,
                 (_, true) => self.is_reference && reads_like_text,
                 (Hint::Aside, false) => {
@@ -202,14 +212,22 @@ fn article(nodes: &[Node], sizes: &[Size], scope: usize) -> Option<usize> {
     .then_some(best)
 }
 
-/// The last `<h1>` before `text`, if `text` needs it for a title.
+/// The title of a `text` that has none: the last `<h1>` before it, or else a heading just before it.
 fn title(nodes: &[Node], sizes: &[Size], text: &Range<usize>) -> Option<usize> {
     let is_title = |&at: &usize| nodes[at].kind == Kind::Heading(1) && sizes[at].text > 0;
     let is_headed = nodes.get(text.start)?.hint == Hint::Main && sizes[text.start].opening == 2;
     if is_headed || visit(nodes, text.clone(), |_| false).any(|at| sizes[at].holds(TITLE)) {
         return None;
     }
-    visit(nodes, 0..text.start, |_| true)
+    let before = || visit(nodes, 0..text.start, |_| true);
+    let is_near = |&at: &usize| {
+        at + 16 > text.start
+            && sizes[at].opening > 0
+            && sizes[text.start].opening == 0
+            && nodes[at].end() <= text.start
+    };
+    before()
         .filter(is_title)
         .last()
+        .or_else(|| before().find(is_near))
 }

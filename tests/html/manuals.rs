@@ -228,3 +228,37 @@ fn a_story_sheds_what_a_manual_keeps() {
     holds_in_order("story", &story, &["Kites", "Inside"]);
     assert!(!story.contains("Outside"), "{story}");
 }
+
+#[test]
+fn a_dated_page_keeps_its_closed_parts() {
+    let text = "<p>The line holds the kite against the wind.</p>".repeat(30);
+    for (code, part) in [
+        (
+            "",
+            "<div><button>Why?</button><div hidden><p>Keep it dry.</p></div></div>",
+        ),
+        ("<pre>a</pre>", "<div><div class=banner>Keep</div></div>"),
+    ] {
+        let page =
+            format!("<meta name=pubdate content=2020><main><h1>a</h1>{text}{code}{part}</main>");
+        holds_in_order(part, &html_to_markdown(&page, None), &["Keep"]);
+    }
+}
+
+#[test]
+fn a_long_part_keeps_the_heading_and_the_words_that_lead_to_it() {
+    let long = "<li>The line holds the kite against the wind.".repeat(40);
+    for (lead, last) in [("", ""), ("<p>Lead:</p>", "<p>That is all.</p>")] {
+        let page =
+            format!("<div><div><h2>Title</h2></div>{lead}<div><ul>{long}</ul></div>{last}</div>");
+        let expected = if lead.is_empty() {
+            "## Title\n\n- "
+        } else {
+            "## Title\n\nLead:"
+        };
+        assert!(
+            html_to_markdown(&page, None).starts_with(expected),
+            "{lead}"
+        );
+    }
+}
