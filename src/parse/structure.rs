@@ -101,7 +101,10 @@ impl<'a> Parser<'a> {
             };
             match block.kind {
                 Kind::Blank => {}
-                Kind::Text if mark == title => self.underlined_title(&mut blocks, mark),
+                Kind::Text if mark == title => {
+                    paragraph = None;
+                    self.underlined_title(&mut blocks, mark);
+                }
                 Kind::Item | Kind::Text if !block.is_quoted => {
                     let line = match block.kind {
                         Kind::Item => line(EntryForm::Item, block.kept as u8),
@@ -114,6 +117,7 @@ impl<'a> Parser<'a> {
                     }
                 }
                 Kind::Heading { level, .. } if !block.is_quoted => {
+                    paragraph = None;
                     self.heading(&mut blocks, line(EntryForm::Heading, 0), level);
                 }
                 // A lone `-` is more likely the start of an item.

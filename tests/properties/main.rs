@@ -172,6 +172,8 @@ fn awkward_texts_keep_the_laws() {
         "# T\n> \n> a",
         "#T\n<!--\n> a",
         "[{\n\n]\n=",
+        "a\n===\n\n# T\n#b\n---\n",
+        "a\n\nT\n=\n#b\n---\n",
         "# T\n[a](b): c\n===\u{FEFF}",
         "# T\n-     > [a](b)",
         "# T\n[a](b)\n#\u{B}",
