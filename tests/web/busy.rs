@@ -6,9 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use llms_txt::expand::{Context, Expansion};
-use llms_txt::fetch::{
-    self, Download, Error, ErrorKind, Machine, Options, Request, Response, Step,
-};
+use llms_txt::fetch::{self, Download, ErrorKind, Machine, Options, Request, Response, Step};
 
 use crate::command::run;
 use crate::drivers::block_on;
@@ -40,7 +38,7 @@ fn simulate(
     mut server: impl FnMut(f64, &Request) -> Response,
 ) -> (Context, f64) {
     let mut now = 0.0;
-    let mut events: Vec<(f64, Request, Option<Result<Response, Error>>)> = Vec::new();
+    let mut events: Vec<(f64, Request, Option<Response>)> = Vec::new();
     loop {
         match machine.step() {
             Step::Fetch(request) => {
@@ -52,13 +50,13 @@ fn simulate(
                 let (time, request, result) = events.remove(0);
                 now = time;
                 match result {
-                    Some(result) => machine.receive(request.id(), result),
+                    Some(response) => machine.receive(request.id(), Ok(response)),
                     None if request.is_postponed() => {
                         machine.receive(request.id(), Err(ErrorKind::Cancelled.into()));
                     }
                     None => {
                         let response = server(now, &request);
-                        events.push((now + 0.02, request, Some(Ok(response))));
+                        events.push((now + 0.02, request, Some(response)));
                     }
                 }
             }

@@ -29,12 +29,12 @@ const SAME_ORIGIN: Flag = Flag::switch("same-origin", "Request nothing from othe
 pub const HEADER: Flag = Flag::valued(
     "header",
     "@FILE|'NAME: VALUE'",
-    "Send headers to the start or base origin (repeatable). Put secrets in FILE, one header a line: `ps` shows arguments",
+    "Send headers to the start or base origin; use @FILE for secrets (repeatable)",
 );
 const TIMEOUT: Flag = Flag::valued(
     "timeout",
     "SECONDS",
-    "The longest time for one request, or for one wait for a busy server (default 20)",
+    "The longest time for one request, or one wait for a retry (default 20)",
 );
 const MAX_RESPONSE_BYTES: Flag = Flag::valued(
     "max-response-bytes",
