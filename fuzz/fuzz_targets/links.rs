@@ -16,6 +16,8 @@ fn is_known_difference(line: &str) -> bool {
         || line.split('&').skip(1).any(is_rare_name)
         // pulldown-cmark takes a title that touches the `>` of a URL, against the spec.
         || [">(", ">\"", ">'"].iter().any(|it| line.contains(it))
+        // It also takes an escaped `[` for the start of a label.
+        || line.contains("]\\[")
         || line.contains("]:")
         || line.contains("<?")
         || line.split("<!").skip(1).any(|rest| !rest.starts_with("--"))

@@ -53,8 +53,9 @@ impl<'a> Link<'a> {
 pub(super) fn all(doc: &LlmsTxt) -> Vec<Link<'_>> {
     let mut links = Vec::with_capacity(doc.entries().len());
     let mut entries = doc.entries().peekable();
+    let mut from = 0;
     for paragraph in doc.blocks().filter(|block| block.has_inlines()) {
-        let mut from = paragraph.content;
+        from = paragraph.content.max(from);
         while let Some(entry) = entries.next_if(|entry| entry.span().start < paragraph.end) {
             let span = entry.link_span();
             add_inline(&mut links, doc, from.min(span.start)..span.start);

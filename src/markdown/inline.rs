@@ -191,13 +191,15 @@ impl<'a> Inlines<'a> {
     /// Looks up the label that follows `name`, or `name` itself if none does.
     fn reference(&self, name: Range<usize>) -> Option<Destination> {
         let bytes = self.text.as_bytes();
-        let (label, end) = match definition::label(bytes, name.end + 1) {
-            Some(label) if !label.is_empty() => (label.clone(), label.end + 1),
-            empty => (
-                definition::label(bytes, name.start - 1).filter(|own| *own == name)?,
-                empty.map_or(name.end, |empty| empty.end) + 1,
-            ),
-        };
+        let next = definition::label(bytes, name.end + 1);
+        let (label, end) =
+            match next.filter(|it| it.is_empty() || !bytes[it.clone()].trim_ascii().is_empty()) {
+                Some(label) if !label.is_empty() => (label.clone(), label.end + 1),
+                empty => (
+                    definition::label(bytes, name.start - 1).filter(|own| *own == name)?,
+                    empty.map_or(name.end, |empty| empty.end) + 1,
+                ),
+            };
         let url = self.definitions.url(&self.text[label])?;
         Some(Destination { url, end })
     }

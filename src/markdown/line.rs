@@ -96,7 +96,7 @@ pub(crate) fn heading_text(text: &str, content: Range<usize>) -> Range<usize> {
 }
 
 /// Whether the line is only `=` or only `-` from `mark` on.
-pub(super) fn underlines(text: &str, mark: usize) -> bool {
+pub(crate) fn underlines(text: &str, mark: usize) -> bool {
     let bytes = text.as_bytes();
     let end = || skip_space(text, skip(bytes, mark, |byte| byte == bytes[mark]));
     matches!(bytes[mark], b'=' | b'-') && is_line_end(byte_at(bytes, end()))

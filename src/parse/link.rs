@@ -8,7 +8,7 @@ use crate::document::label::{EMPHASIS, SEPARATORS};
 use crate::markdown::definition::Definitions;
 use crate::markdown::destination;
 use crate::markdown::inline::{InlineLink, Inlines, LinkKind};
-use crate::markdown::line::{Kind, Line};
+use crate::markdown::line::{Kind, Line, underlines};
 use crate::markdown::marks::Rest;
 use crate::markdown::scan::{self, byte_at, line_end, next_line, skip, starts_with_ignore_case};
 use crate::markdown::space::{skip_space, trim};
@@ -109,6 +109,7 @@ fn wrapped_link_end(text: &str, mut end: usize) -> usize {
         let next = Line::read(text, next_line(bytes, end));
         if next.kind != Kind::Text
             || opens_pre(bytes, next.mark)
+            || underlines(text, next.mark)
             || text[next.mark..]
                 .trim_start_matches(EMPHASIS)
                 .starts_with('[')

@@ -108,3 +108,9 @@ fn the_preview_nests_quotes_and_lists() {
          <ol start=\"3\"><li>g</li><li><ul><li>h</li></ul></li></ol>"
     );
 }
+
+#[test]
+fn an_underline_takes_no_text_from_above_the_title() {
+    let doc = parse("a\n===\n\n# T\n#tag\n---\n").unwrap();
+    assert_eq!((doc.title(), doc.all_sections().len()), (Some("T"), 0));
+}

@@ -75,7 +75,8 @@ impl Prefix {
 
     /// Whether the line is indented as code is. No-break spaces, which pasted text has, make no code.
     pub(super) fn is_deep(&self, text: &str) -> bool {
-        self.column >= self.base + 4 && text.as_bytes()[self.start].is_ascii()
+        let last = || &text.as_bytes()[self.mark.saturating_sub(4)..self.mark];
+        self.column >= self.base + 4 && (last().is_ascii() || last().contains(&b'\t'))
     }
 
     /// Steps over the `>` at `mark`.
