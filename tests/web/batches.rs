@@ -235,24 +235,23 @@ fn the_policy_sees_each_redirect_in_a_batch() {
 
 #[cfg(unix)]
 #[test]
-fn a_killed_command_leaves_no_file_and_its_curl_asks_for_no_more() {
-    let asked = Arc::new(AtomicUsize::new(0));
-    let count = asked.clone();
-    let server = site(&[], 500, move |exchange| {
+fn a_killed_command_leaves_no_file_and_no_curl() {
+    let open = Arc::new(AtomicUsize::new(0));
+    let count = open.clone();
+    // It never answers, so a connection closes only when curl ends.
+    let server = site(&[], 20, move |exchange| {
         count.fetch_add(1, SeqCst);
-        sleep(Duration::from_millis(50));
-        page(exchange)
+        let _ = io::copy(&mut exchange.stream, &mut io::sink());
+        count.fetch_sub(1, SeqCst);
+        Ok(())
     });
     let folder = scratch("batch-killed", &[]);
-    let mut child = ctx(&server, &folder, "").spawn().unwrap();
-    wait_until("pages are asked for", || asked.load(SeqCst) > 8);
+    let mut child = ctx(&server, &folder, "--timeout 60").spawn().unwrap();
+    wait_until("pages are asked for", || open.load(SeqCst) == 8);
     assert!(!files_in(&folder).is_empty());
     child.kill().and_then(|()| child.wait()).unwrap();
+    wait_until("curl has ended", || open.load(SeqCst) == 0);
     wait_until("the folder is empty", || files_in(&folder).is_empty());
-    sleep(Duration::from_millis(200));
-    let before = asked.load(SeqCst);
-    sleep(Duration::from_millis(300));
-    assert_eq!(asked.load(SeqCst), before);
 }
 
 /// A folder with a `curl` that runs `script`, and a `PATH` that starts with it.

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::path::Path;
 use std::process::Child;
 use std::sync::mpsc::Sender;
 use std::thread;
@@ -10,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use llms_txt::fetch::Error;
 
-use super::scratch::Files;
+use super::scratch::{Files, Scratch};
 use super::{Event, Transfer, config, program, timed_out};
 use crate::failure::Outcome;
 
@@ -51,18 +50,18 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// Starts a curl that writes into `folder`. Its `events` bear `number`.
+    /// Starts a curl that writes into `scratch`. Its `events` bear `number`.
     pub(super) fn start(
         number: usize,
         transfers: Vec<Transfer>,
         workers: usize,
         multiplexes: bool,
-        folder: &Path,
+        scratch: &Scratch,
         events: Sender<Event>,
     ) -> Outcome<Batch> {
         let max_bytes = transfers.iter().map(config::max_file_bytes).max();
-        let (mut child, is_capped) = program::spawn(max_bytes.unwrap_or_default())?;
-        let files = (0..).map(|index| Files::new(folder, number, index));
+        let (mut child, is_capped) = program::spawn(max_bytes.unwrap_or_default(), scratch)?;
+        let files = (0..).map(|index| Files::new(scratch.path(), number, index));
         let transfers: Vec<_> = transfers.into_iter().zip(files).collect();
         let config = config::write(&transfers, workers, multiplexes);
         let pipes = child.stdin.take().zip(child.stderr.take());

@@ -194,7 +194,7 @@ impl<M: Machine> Run<'_, M> {
         };
         self.batches_started += 1;
         let (number, events) = (self.batches_started, self.events.clone());
-        let batch = Batch::start(number, transfers, free, multiplexes, scratch.path(), events)?;
+        let batch = Batch::start(number, transfers, free, multiplexes, scratch, events)?;
         self.batches.insert(number, batch);
         Ok(())
     }

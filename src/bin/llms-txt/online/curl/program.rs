@@ -3,6 +3,7 @@
 use std::io;
 use std::process::{Child, Command, Stdio};
 
+use super::scratch::Scratch;
 use crate::failure::{Failure, Outcome};
 
 /// `%{urlnum}`, `%{exitcode}` and `%{errormsg}` came with this version.
@@ -41,8 +42,9 @@ impl Program {
 ///
 /// Most versions of curl have no limit on what they decompress, or on a body of unknown length.
 /// Under `ulimit -f`, with its signal ignored, a write past the limit fails that one transfer.
-pub(super) fn spawn(max_bytes: usize) -> Outcome<(Child, bool)> {
+pub(super) fn spawn(max_bytes: usize, scratch: &Scratch) -> Outcome<(Child, bool)> {
     let start = |command: &mut Command| {
+        scratch.adopt(command);
         let command = command.args(ARGUMENTS).stdin(Stdio::piped());
         command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()
     };

@@ -2,20 +2,22 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::{env, fs};
 
 use super::program;
 use crate::failure::{Failure, Outcome};
 
-/// Waits for its input to close, which happens however this process ends. A curl may add a file
-/// while the folder is being removed, so it tries again.
-const JANITOR: &str = r#"read _; for _ in 1 2 3 4 5; do command -p rm -rf -- "$1" && break; done"#;
+/// Waits for its input to close, which happens however this process ends. Then it ends the rest of
+/// its own process group, which is every curl, and removes the folder. A curl may add a last file
+/// meanwhile, so it tries again.
+const JANITOR: &str = r#"trap '' TERM; read _; kill -s TERM -- -$$
+for _ in 1 2 3 4 5; do command -p rm -rf -- "$1" && break; done"#;
 
 /// A new folder that only this user can read. It is removed when this is dropped.
 pub(super) struct Scratch {
     path: PathBuf,
-    /// Removes the folder if this process is interrupted or killed, which std cannot catch.
+    /// Cleans up if this process is interrupted or killed, which std cannot catch.
     janitor: Option<Child>,
 }
 
@@ -25,8 +27,7 @@ impl Scratch {
         let path = parent.join(format!("llms-txt-{random:016x}"));
         let janitor = program::shell(JANITOR).and_then(|mut command| {
             // In a group of its own, it is not hit by Ctrl-C.
-            #[cfg(unix)]
-            std::os::unix::process::CommandExt::process_group(&mut command, 0);
+            join_group(&mut command, 0);
             let command = command.arg(&path).stdin(Stdio::piped());
             command
                 .stdout(Stdio::null())
@@ -49,10 +50,26 @@ impl Scratch {
         Ok(scratch)
     }
 
+    /// Lets the process of `command` end with this one.
+    pub(super) fn adopt(&self, command: &mut Command) {
+        if let Some(janitor) = &self.janitor {
+            join_group(command, janitor.id());
+        }
+    }
+
     pub(super) fn path(&self) -> &Path {
         &self.path
     }
 }
+
+/// Puts `command` into the process group that `leader` leads, or for 0 into a new one.
+#[cfg(unix)]
+fn join_group(command: &mut Command, leader: u32) {
+    std::os::unix::process::CommandExt::process_group(command, leader.cast_signed());
+}
+
+#[cfg(not(unix))]
+fn join_group(_: &mut Command, _: u32) {}
 
 impl Drop for Scratch {
     fn drop(&mut self) {
