@@ -18,66 +18,76 @@
 //! # Ok::<(), llms_txt::ParseError>(())
 //! ```
 //!
-//! # Where to go next
-//!
-//! | To | Read |
-//! |---|---|
-//! | Say what is wrong with a file, and fix it | [`lint`] |
-//! | Get positions and an outline for an editor | [`editor`] |
-//! | Build, format or preview an index | [`mod@write`] |
-//! | Change an index and keep its other bytes | [`edit`] |
-//! | Make an index from a built site | [`generate`] |
-//! | Know how a file is read, or write another parser | [`manual::grammar`] |
-//! | Know what holds for hostile input | [`manual::guarantees`] |
-//! | Change the crate | [`manual::architecture`] |
-#![cfg_attr(
-    feature = "fetch",
-    doc = "| Plug in an HTTP client, blocking or async | [`fetch`] |
-| Find the index that covers a page | [`discover`] |
-| Get the Markdown of one page | [`get`] |
-| Know what a response is taken for | [`manual::responses`] |
-| Turn an index into context for a model | [`expand`] |
-| Check that its links lead somewhere | [`check`] |
-| Save a site's documents as a folder | [`collection`] |"
-)]
+//! The manual has pages on [how a file is read](manual::grammar), on [what holds for hostile
+//! input](manual::guarantees), and on [where a change goes](manual::architecture).
 //!
 //! # Features
 //!
-//! `fetch`, on by default, adds all that makes requests, and the `llms-txt` command. An editor or
-//! linter can do without it: `default-features = false`.
+//! All are on by default. With `default-features = false` the crate is the parser, [`Url`] and
+//! [`find_candidates`] alone. Add what you call:
+//!
+//! | Feature | Adds | Also turns on |
+//! |---|---|---|
+//! | `full-text` | `full`: an `llms-full.txt` as pages, and the passages that answer a question | |
+//! | `html` | `html`: a web page's main content as Markdown | |
+//! | `lint` | `lint`, `editor`, `write` and `edit` | `full-text` |
+//! | `fetch` | `fetch`, `index`, `discover`, `expand` and `get` | `full-text`, `html` |
+//! | `check` | `check`: link checks | `fetch`, `lint` |
+//! | `collection` | `collection`: a site's documents as a folder | `fetch`, `lint` |
+//! | `generate` | `generate`: an index from a built site | `html`, `lint` |
+//! | `cli` | The `llms-txt` command | All |
+#![cfg_attr(
+    feature = "cli",
+    doc = "
+# Where to go next
 
+| To | Read |
+|---|---|
+| Say what is wrong with a file, and fix it | [`lint`] |
+| Get positions and an outline for an editor | [`editor`] |
+| Build, format or preview an index | [`mod@write`] |
+| Change an index and keep its other bytes | [`edit`] |
+| Make an index from a built site | [`generate`] |
+| Split an `llms-full.txt`, or search it | [`full`] |
+| Plug in an HTTP client, blocking or async | [`fetch`] |
+| Find the index that covers a page | [`discover`] |
+| Get the Markdown of one page | [`get`] |
+| Turn an index into context for a model | [`expand`] |
+| Check that its links lead somewhere | [`check`] |
+| Save a site's documents as a folder | [`collection`] |
+| Know why a page was refused | [`manual::responses`] |"
+)]
 #![forbid(unsafe_code)]
 #![warn(missing_debug_implementations)]
 
-// The layers, from the bottom. Each uses only those before it.
-
-mod markdown;
-mod url;
+// The layers of `manual/architecture.md`, from the bottom.
 
 #[cfg(any(feature = "html", feature = "full-text"))]
 mod escape;
 #[cfg(feature = "html")]
-mod html;
+pub mod html;
+mod markdown;
+mod url;
 
+mod candidates;
 mod document;
 mod parse;
 
-mod candidates;
-#[cfg(feature = "lint")]
-pub mod edit;
-#[cfg(feature = "lint")]
-pub mod editor;
 #[cfg(feature = "full-text")]
 pub mod full;
 #[cfg(feature = "html")]
 mod judge;
+
+#[cfg(feature = "lint")]
+pub mod edit;
+#[cfg(feature = "lint")]
+pub mod editor;
+#[cfg(feature = "generate")]
+pub mod generate;
 #[cfg(feature = "lint")]
 pub mod lint;
 #[cfg(feature = "lint")]
 pub mod write;
-
-#[cfg(feature = "generate")]
-pub mod generate;
 
 #[cfg(feature = "fetch")]
 pub mod fetch;
