@@ -29,19 +29,14 @@ impl Context {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn is_complete(&self) -> bool {
-        self.over_limit == 0 && self.is_complete_within_limit()
-    }
-
-    /// Like [`is_complete`](Self::is_complete), for a caller who has set
-    /// [`max_entries`](crate::fetch::Options::max_entries) to get only the first entries.
-    pub fn is_complete_within_limit(&self) -> bool {
         let is_gap = |warning: &Warning| {
             matches!(
                 warning,
                 Warning::NoSuchSection(_) | Warning::IndexPassedOver(_)
             )
         };
-        !self.has_only_failures
+        self.over_limit == 0
+            && !self.has_only_failures
             && !self.warnings.iter().any(is_gap)
             && self.outages().next().is_none()
     }

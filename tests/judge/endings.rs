@@ -95,7 +95,7 @@ fn the_command_writes_its_output_and_ends_with_the_counts() {
         (" --section A --strict", 1, "1 document loaded, 1 failed"),
         (
             " --max-entries 1",
-            0,
+            1,
             "1 document loaded, 0 failed, 2 past the limit",
         ),
     ] {

@@ -175,7 +175,8 @@ fn selection_budget_and_sizes_are_reported() {
     for (line, code, message) in [
         ("--max-tokens 3", 1, "needs at least"),
         ("--section guides", 1, "it has: Guides, Optional"),
-        ("--max-entries 1", 0, "left out 1 of the entries"),
+        ("--max-entries 1", 1, "1 past the limit"),
+        ("--max-entries 1 --best-effort", 0, "1 past the limit"),
         ("--format html", 2, "--format takes"),
         ("--timeout 0", 2, "--timeout takes"),
         ("--header secret", 2, "--header takes 'NAME: VALUE';"),
@@ -204,10 +205,7 @@ fn the_default_entry_limit_fails_but_still_writes() {
     let ran = run_in(&folder, "ctx .");
     assert_eq!((ran.code, ran.out.matches("<doc ").count()), (1, 1));
     assert_eq!(ran.err.matches("the same document").count(), 999);
-    assert!(
-        ran.err
-            .contains("left out 2 of the entries, past the limit; --max-entries")
-    );
+    assert!(ran.err.contains("2 past the limit that --max-entries sets"));
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use llms_txt::expand::Context;
 
-use super::report_over_limit;
 use crate::args::{Args, Flag};
 use crate::failure::{Failure, Outcome, say};
 
@@ -14,13 +13,9 @@ pub const BEST_EFFORT: Flag = Flag::switch(
 /// Prints the counts if anything is missing, and fails unless the result may be taken as whole.
 /// `loaded` is the number of documents before any budget left some out.
 pub fn conclude(args: &Args, context: &Context, loaded: usize) -> Outcome {
-    // Whoever sets `--max-entries` has asked for only that many.
-    let is_whole = match report_over_limit(args, context.over_limit) {
-        Ok(()) => context.is_complete_within_limit(),
-        Err(_) => false,
-    };
+    let is_whole = context.is_complete();
     let failed = context.failures.len();
-    if failed + context.over_limit == 0 && is_whole {
+    if failed == 0 && is_whole {
         return Ok(());
     }
     let mut line = format!("{} loaded, {failed} failed", count(loaded, "document"));
@@ -29,7 +24,10 @@ pub fn conclude(args: &Args, context: &Context, loaded: usize) -> Outcome {
         line += &format!(" ({outages} that a second try or a higher limit may bring)");
     }
     if context.over_limit > 0 {
-        line += &format!(", {} past the limit", context.over_limit);
+        line += &format!(
+            ", {} past the limit that --max-entries sets",
+            context.over_limit
+        );
     }
     let has_any = loaded > 0 || failed == 0;
     if is_whole || has_any && args.is_on(&BEST_EFFORT) {
