@@ -66,6 +66,8 @@
 mod escape;
 #[cfg(feature = "html")]
 pub mod html;
+#[cfg(any(feature = "fetch", feature = "generate"))]
+mod links;
 mod markdown;
 mod url;
 

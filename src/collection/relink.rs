@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use crate::Url;
 use crate::expand::Document;
-use crate::expand::links::{self, Form, Rewriter, Target};
 use crate::fetch::{IMAGES, Location, location};
+use crate::links::{self, Form, Rewriter, Target};
 
 /// An image, or a relative link.
 #[derive(Clone, Debug)]

@@ -125,9 +125,7 @@ impl<'a> LineIndex<'a> {
     }
 
     fn character_start(&self, offset: usize) -> usize {
-        (0..=offset)
-            .rfind(|&at| self.text.is_char_boundary(at))
-            .unwrap_or(0)
+        crate::markdown::scan::prefix(&self.text, offset).len()
     }
 
     fn units_before(&self, offset: usize) -> usize {

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::links::{self, Form, Target};
 use crate::full::mdx;
 pub(super) use crate::full::normalize;
+use crate::links::{self, Form, Target};
 use crate::markdown::block::{Block, Blocks};
 use crate::markdown::line::Kind;
 use crate::markdown::scan::{find, starts_with_ignore_case};

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::answers::{Answer, Answers};
 use super::choice::Choice;
-use super::{Document, Listing, Representation, clean, links, saved};
+use super::{Document, Listing, Representation, clean, saved};
 use crate::fetch::{Error, ErrorKind, Location, Session};
 use crate::index::{Index, Saved, Version};
 use crate::judge::Verdict;
-use crate::{Url, UrlError};
+use crate::{Url, links};
 
 pub(super) type Converter = Box<dyn Fn(&str, &Url) -> String + Send + Sync>;
 
@@ -201,17 +201,13 @@ impl Loader {
         let Some(base) = base.and_then(Location::web).filter(|_| self.absolute_links) else {
             return Ok(text);
         };
-        let resolve = |target: &links::Target<'_>| match Url::check(&target.url) {
-            Err(UrlError::Relative) => base.join(&target.url).ok().map(String::from),
-            _ => None,
-        };
         let grown = || {
             Error::new(
                 ErrorKind::TooLarge,
                 "absolute links make it over eight times as long",
             )
         };
-        links::rewrite(&text, resolve).ok_or_else(|| grown().at(base))
+        links::absolute(&text, base).ok_or_else(|| grown().at(base))
     }
 }
 

@@ -6,7 +6,6 @@ mod choice;
 mod clean;
 mod context;
 mod format;
-pub(crate) mod links;
 pub(crate) mod loader;
 mod machine;
 mod outcome;

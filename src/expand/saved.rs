@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::answers::{Answer, Answers};
 use super::loader::{Content, Loader};
-use super::{Representation, clean, links, pages, source_code};
+use super::{Representation, clean, pages, source_code};
 use crate::fetch::{Error, ErrorKind, Location, location};
 use crate::index::{Saved, SavedDocument, Version};
 use crate::judge::{self, Verdict};
+use crate::links;
 use crate::parse_lenient;
 #[cfg(feature = "collection")]
 use {

@@ -1,6 +1,7 @@
 //! Small steps from line to line. A line ends with LF, CRLF or CR.
 
 use crate::markdown::line::{Kind, Line};
+pub(super) use crate::markdown::scan::prefix;
 use crate::markdown::scan::{byte_at, is_line_end, line_end, next_line, skip};
 
 /// The line that starts at `at`, without trailing white space, and where the next one starts.
@@ -92,14 +93,6 @@ pub(super) fn count(text: &str) -> usize {
             .count()
     };
     feeds + if has_returns { lone_returns() } else { 0 }
-}
-
-/// The longest start of `text` that has at most `bytes` bytes.
-pub(super) fn prefix(text: &str, bytes: usize) -> &str {
-    (0..=bytes.min(text.len()))
-        .rev()
-        .find_map(|end| text.get(..end))
-        .unwrap_or_default()
 }
 
 /// The first position from `at` on whose byte, with the one before and the one after, is `wanted`,

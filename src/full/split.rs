@@ -81,9 +81,9 @@ impl<'a> FullText<'a> {
     }
 
     /// Where `part`, which is a slice of the file, lies in it.
+    #[cfg(feature = "fetch")]
     pub(crate) fn span(&self, part: &str) -> Range<usize> {
-        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
-        start..start + part.len()
+        crate::markdown::scan::span_in(self.text, part)
     }
 
     /// The pages, in the order of the file.

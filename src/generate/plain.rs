@@ -4,7 +4,7 @@ use crate::escape::may_be_markup;
 use crate::html::text::decode;
 use crate::html::token::{Token, Tokens};
 use crate::markdown::inline::Inline;
-use crate::markdown::scan::find;
+use crate::markdown::scan::{find, prefix};
 use crate::write::builder::one_line;
 use crate::write::preview::inline_html;
 use crate::{LlmsTxt, parse_lenient};
@@ -25,8 +25,7 @@ pub(super) struct Plain {
 /// `markdown` without images, tags and emphasis, and with each link as its name. Code keeps its
 /// backticks only if `keeps_code`. `definitions` are those that its reference links may need.
 pub(super) fn plain(markdown: &str, definitions: &str, keeps_code: bool) -> Plain {
-    let end = (0..=LONGEST_SOURCE).rfind(|&at| markdown.is_char_boundary(at));
-    let markdown = &markdown[..end.unwrap_or(0)];
+    let markdown = prefix(markdown, LONGEST_SOURCE);
     if find(markdown.as_bytes(), 0, may_be_markup) == markdown.len() {
         let text = tidy(markdown);
         return Plain { text, linked: 0 };

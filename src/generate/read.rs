@@ -11,7 +11,8 @@ use super::plain::{shorten, tidy};
 use super::{Generator, Reason, front_matter, path, seal, sort};
 use crate::full::mdx;
 use crate::full::normalize;
-use crate::{Url, escape, html};
+use crate::markdown::scan::prefix;
+use crate::{Url, escape, html, links};
 
 /// How many bytes of a very large page are tried first.
 const SAMPLE: usize = 128 << 10;
@@ -56,11 +57,7 @@ pub(super) fn page(generator: &Generator, files: &Files, id: usize, read: Read<'
             Some(text) if path::is_html(path) => {
                 // Such a page can be a tenth of the site, and its start shows what it is.
                 if text.len() > 4 * SAMPLE && sort::may_span_site(path) {
-                    reader.html(
-                        &text[..(0..=SAMPLE)
-                            .rfind(|&at| text.is_char_boundary(at))
-                            .unwrap_or(0)],
-                    );
+                    reader.html(prefix(&text, SAMPLE));
                 }
                 if !matches!(
                     reader.page.left_out,
@@ -152,7 +149,12 @@ impl<'b> Reader<'_, 'b> {
             self.page.twin = self.page.own_twin.clone();
         }
         if self.generator.keeps_text {
-            self.page.text = given.map_or(converted, |it| mdx::clean(it).into_owned());
+            self.page.text = match given.zip(self.page.twin.as_ref()) {
+                Some((text, twin)) => {
+                    absolute(&mdx::clean(text), &path::url(&self.generator.base, twin))
+                }
+                None => converted,
+            };
         }
     }
 
@@ -220,7 +222,7 @@ impl<'b> Reader<'_, 'b> {
                 .push(links.iter().filter_map(|it| self.linked(it)).collect());
         }
         if self.generator.keeps_text && self.page.left_out.is_none() {
-            self.page.text = mdx::clean(body).into_owned();
+            self.page.text = absolute(&mdx::clean(body), &self.url);
         }
     }
 
@@ -274,4 +276,10 @@ impl<'b> Reader<'_, 'b> {
             self.menus.push(ids);
         }
     }
+}
+
+/// The `markdown` of the page at `url`, with links that still work in the full text. They stay
+/// relative if resolving them would multiply the page's size.
+fn absolute(markdown: &str, url: &Url) -> String {
+    links::absolute(markdown, url).unwrap_or_else(|| markdown.to_owned())
 }

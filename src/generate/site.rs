@@ -85,8 +85,8 @@ impl Site {
         builder.build()
     }
 
-    /// The text to publish as `llms-full.txt`: each listed page under its name and URL. It is `None`
-    /// unless [`Generator::full_text`] asked for it.
+    /// The text to publish as `llms-full.txt`: each listed page under its name and URL, with
+    /// absolute links. It is `None` unless [`Generator::full_text`] asked for it.
     pub fn full_text(&self) -> Option<String> {
         self.generator.keeps_text.then(|| {
             let length = self.pages.iter().map(|page| page.text.len() + 256).sum();

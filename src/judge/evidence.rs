@@ -65,8 +65,7 @@ pub(crate) fn is_stub(page: &str, twin: &str) -> bool {
 }
 
 fn start(text: &str) -> &str {
-    let end = (0..=COMPARED.min(text.len())).rfind(|&end| text.is_char_boundary(end));
-    &text[..end.unwrap_or(0)]
+    crate::markdown::scan::prefix(text, COMPARED)
 }
 
 fn lacks_text(page: &Gist<'_>, twin: &Gist<'_>) -> bool {

@@ -11,6 +11,7 @@ use std::sync::OnceLock;
 
 use super::findings::{MOST_PLACES, Purpose};
 use super::{Code, Diagnostic, Fix, Severity, entries, fix, run, urls};
+use crate::markdown::scan::prefix;
 use crate::write::NotAnIndex;
 use crate::{LlmsTxt, parse_lenient};
 
@@ -216,9 +217,7 @@ impl Part {
         }
         for (entry, heading) in entries::with_naming_headings(doc) {
             let name = heading.map_or(entry.name(), |(name, _)| name);
-            let url = entry.url();
-            let end = (0..=url.len().min(LONGEST_URL)).rfind(|&at| url.is_char_boundary(at));
-            let url = urls::with_plain_slashes(&url[..end.unwrap_or(0)]);
+            let url = urls::with_plain_slashes(prefix(entry.url(), LONGEST_URL));
             add(entry.span().start, [Some(name), Some(&url), entry.notes()]);
         }
         for code in doc.blocks().filter(|block| block.is_code()) {

@@ -111,3 +111,17 @@ pub(crate) fn starts_with_ignore_case(bytes: &[u8], prefix: &str) -> bool {
     let start = bytes.get(..prefix.len());
     start.is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
 }
+
+/// The longest start of `text` that has at most `bytes` bytes.
+#[cfg(any(feature = "html", feature = "full-text"))]
+pub(crate) fn prefix(text: &str, bytes: usize) -> &str {
+    let mut ends = (0..=bytes.min(text.len())).rev();
+    ends.find_map(|end| text.get(..end)).unwrap_or_default()
+}
+
+/// Where `part`, which is a slice of `text`, lies in it.
+#[cfg(any(feature = "fetch", feature = "generate"))]
+pub(crate) fn span_in(text: &str, part: &str) -> std::ops::Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}

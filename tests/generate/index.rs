@@ -424,3 +424,22 @@ fn any_pages_give_one_clean_index_in_any_order() {
         )
         .unwrap();
 }
+
+#[test]
+fn the_links_of_markdown_pages_and_twins_are_absolute_in_the_full_text() {
+    let text = "# A\n\nSee [b](b.md#x), ![c](../c.png), [d] and `[e](e.md)`.\n\n[d]: /d\n";
+    let pages = [
+        ("g/a.md", text),
+        ("h/index.html", &named("H")),
+        ("h.md", "# H\n\nSee [a](g/a.md).\n"),
+    ];
+    let full = generator().full_text(true).pages(pages).full_text();
+    let full = full.unwrap();
+    for part in [
+        "See [b](https://example.com/docs/g/b.md#x), ![c](https://example.com/docs/c.png), [d] and `[e](e.md)`.",
+        "[d]: https://example.com/d\n",
+        "See [a](https://example.com/docs/g/a.md).",
+    ] {
+        assert!(full.contains(part), "{full}");
+    }
+}

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::escape;
 use crate::html::token::{Token, Tokens};
 use crate::markdown::block::{Block, Blocks};
 use crate::markdown::decode::{Syntax, decode};
@@ -11,6 +10,8 @@ use crate::markdown::definition;
 use crate::markdown::entity;
 use crate::markdown::inline::{Inline, Inlines, LinkKind};
 use crate::markdown::line::Kind;
+use crate::markdown::scan::span_in;
+use crate::{Url, UrlError, escape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
@@ -32,7 +33,8 @@ pub(crate) struct Target<'a> {
     /// Decoded, but not resolved.
     pub(crate) url: Cow<'a, str>,
     /// The whole link, definition or start tag.
-    pub(super) span: Range<usize>,
+    #[cfg_attr(not(feature = "fetch"), allow(dead_code))]
+    pub(crate) span: Range<usize>,
     pub(crate) url_span: Range<usize>,
 }
 
@@ -74,7 +76,7 @@ impl<'a> Rewriter<'a> {
 }
 
 /// `text` with each URL for which `replace` gives another, or `None` if there is no room for that.
-pub(super) fn rewrite(
+pub(crate) fn rewrite(
     text: &str,
     mut replace: impl FnMut(&Target<'_>) -> Option<String>,
 ) -> Option<String> {
@@ -87,6 +89,14 @@ pub(super) fn rewrite(
         }
     });
     rewriter.has_room().then(|| rewriter.finish())
+}
+
+/// `text` with its relative links resolved against `base`, or `None` if there is no room for that.
+pub(crate) fn absolute(text: &str, base: &Url) -> Option<String> {
+    rewrite(text, |target| match Url::check(&target.url) {
+        Err(UrlError::Relative) => base.join(&target.url).ok().map(String::from),
+        _ => None,
+    })
 }
 
 /// Visits the targets outside code, in the order of their URLs, of which no two overlap.
@@ -120,7 +130,7 @@ fn push_url(out: &mut String, url: &str, form: Form) {
 }
 
 /// The targets in one block, in no particular order.
-pub(super) fn targets(text: &str, block: Block) -> Vec<Target<'_>> {
+pub(crate) fn targets(text: &str, block: Block) -> Vec<Target<'_>> {
     let target = |form, span, url_span: Range<usize>| Target {
         form,
         url: decode(&text[url_span.clone()], Syntax::Url),
@@ -161,10 +171,4 @@ fn tag_target(text: &str, span: Range<usize>) -> Option<Target<'_>> {
         span,
         url_span: span_in(text, raw),
     })
-}
-
-/// Where `part`, a slice of `text`, lies in it.
-fn span_in(text: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - text.as_ptr().addr();
-    start..start + part.len()
 }
