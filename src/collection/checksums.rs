@@ -40,7 +40,7 @@ pub(super) fn line(hash: &str, path: &str) -> String {
 }
 
 /// The hash and the path on each line that is not blank, or else that line's number.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = Result<(&str, &str), usize>> {
+fn lines(text: &str) -> impl Iterator<Item = Result<(&str, &str), usize>> {
     let lines = text
         .trim_start_matches('\u{FEFF}')
         .lines()
@@ -55,6 +55,19 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Result<(&str, &str), usi
             .ok_or(number)?;
         Ok((hash, path))
     })
+}
+
+/// The hash of each file that `text` lists, by its path.
+pub(super) fn by_path(text: &str) -> HashMap<String, String> {
+    let lines = lines(text).flatten();
+    lines
+        .map(|(hash, path)| (path.to_owned(), hash.to_owned()))
+        .collect()
+}
+
+/// The same for the checksum file in `root`. It is empty if that cannot be read.
+pub(super) fn read(root: &Path) -> HashMap<String, String> {
+    by_path(&files::read(root, CHECKSUMS).unwrap_or_default())
 }
 
 /// Checks the files beneath `root` that its checksum file lists, and that it lists the `needed`

@@ -10,7 +10,7 @@ use crate::fetch::Error;
 #[derive(Clone, Debug)]
 pub(super) struct Contents {
     pub(super) context: Context,
-    /// Those of each document.
+    /// The images and relative links of each document, in the order of the documents.
     pub(super) links: Vec<Vec<Link>>,
     pub(super) assets: Vec<Asset>,
     pub(super) missing_images: Vec<Error>,

@@ -117,15 +117,9 @@ pub fn import(path: impl AsRef<Path>, options: &Options) -> Result<Collection, E
 /// Whether an export wrote `folder`, even if it has been changed or damaged since.
 pub fn is_export(folder: impl AsRef<Path>) -> bool {
     let folder = folder.as_ref();
-    let lists_manifest = |text: String| {
-        let lists = |name| {
-            checksums::lines(&text)
-                .flatten()
-                .any(|(_, path)| path == name)
-        };
-        lists(MANIFEST) && lists(SOURCE_INDEX)
-    };
-    files::read(folder, CHECKSUMS).is_ok_and(lists_manifest) || Stored::open(folder).is_some()
+    let listed = checksums::read(folder);
+    listed.contains_key(MANIFEST) && listed.contains_key(SOURCE_INDEX)
+        || Stored::open(folder).is_some()
 }
 
 /// The files of the export in `folder` that are changed or missing, as [`import`] finds them.
@@ -161,7 +155,9 @@ impl Collection {
         let intact;
         (intact, self.mismatches) = stored.verify();
         (self.verified, self.format_version) = (Some(intact), manifest.version);
-        let paths = stored.checksums().into_keys().chain([CHECKSUMS.to_owned()]);
+        let paths = checksums::read(&stored.root)
+            .into_keys()
+            .chain([CHECKSUMS.to_owned()]);
         self.files.extend(paths.map(|path| stored.root.join(path)));
         // Without its original index, the folder's own still leads to the documents.
         match stored.index(saved) {

@@ -219,7 +219,7 @@ fn url(json: &Json) -> Option<Url> {
     Some(Url::parse(json.text()?).ok()?.without_credentials())
 }
 
-/// All that the record of a file has, or none if any is unusable.
+/// The validators in the record of a file. If one of them cannot be read, none is used.
 fn read_versions(record: &Json) -> Vec<Version> {
     let read = |it: &Json| {
         let (etag, last_modified) = (optional(&it["etag"]), optional(&it["last_modified"]));

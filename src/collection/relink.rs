@@ -63,7 +63,8 @@ fn names_image(target: &Target<'_>) -> bool {
         .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// The link from a document to each saved file, by the [`key`] of each place that the file had.
+/// For each place that a saved file came from, by its [`key`]: the link that leads to that file
+/// from a document.
 #[derive(Default)]
 pub(super) struct Places(HashMap<String, String>);
 

@@ -1,4 +1,4 @@
-//! What it takes to replace an earlier export without losing anything.
+//! Checks that an earlier export may be replaced, and carries over what would otherwise be lost.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -76,7 +76,7 @@ impl Earlier {
             return Ok(None);
         };
         let stored = Stored::open(folder).ok_or_else(|| WriteError::Foreign(folder.join(first)))?;
-        let (manifest, checksums) = (&stored.manifest, stored.checksums());
+        let (manifest, checksums) = (&stored.manifest, checksums::read(folder));
         // Someone may have taken fresh checksums of files that they added.
         let own = (manifest.texts().map(|it| it.path.as_str()))
             .chain(manifest.assets.iter().map(|it| it.path.as_str()))
@@ -115,11 +115,11 @@ impl Earlier {
         let errors = contents.context.failures.iter().map(|it| &it.error);
         errors
             .chain(&contents.missing_images)
-            .find(|it| may_return(it))?;
+            .find(|it| may_still_exist(it))?;
         let (saved, mut context) = (Arc::new(self.load()), contents.context.clone());
         let has_copy = |failure: &mut Failure| {
             let place = failure.listing.place(&contents.context.index);
-            may_return(&failure.error)
+            may_still_exist(&failure.error)
                 && place.is_some_and(|it| matches!(saved.entry(&it), Some(Ok(_))))
         };
         let old: Vec<_> = context.failures.extract_if(.., has_copy).collect();
@@ -133,7 +133,10 @@ impl Earlier {
             .map(|it| (it.listing.link.clone(), it.error.reason())))
         .collect();
         merged.assets = contents.assets.clone();
-        let gone = contents.missing_images.iter().filter(|it| !may_return(it));
+        let gone = contents
+            .missing_images
+            .iter()
+            .filter(|it| !may_still_exist(it));
         let mut settled: HashSet<_> = gone
             .filter_map(Error::location)
             .map(str::to_owned)
@@ -179,11 +182,11 @@ impl Earlier {
     /// Counts the documents of the `new` manifest, whose files have the checksums `sums`.
     ///
     /// It fails if the limit on entries has left out documents that the earlier export has.
-    pub(super) fn compare(&self, new: &Manifest, sums: &str) -> Result<Changes, WriteError> {
-        let sums: HashMap<_, _> = checksums::lines(sums)
-            .flatten()
-            .map(|(hash, path)| (path, hash))
-            .collect();
+    pub(super) fn compare(
+        &self,
+        new: &Manifest,
+        sums: &HashMap<String, String>,
+    ) -> Result<Changes, WriteError> {
         // Pages of full text are told apart by their titles too, which may repeat.
         let key = |it: &DocumentRecord| {
             (
@@ -193,7 +196,7 @@ impl Earlier {
         };
         let mut before: HashMap<_, Vec<_>> = HashMap::new();
         for record in self.stored.manifest.documents.iter().rev() {
-            let hash = self.checksums.get(&record.path).map(String::as_str);
+            let hash = self.checksums.get(&record.path);
             before.entry(key(record)).or_default().push(hash);
         }
         let mut changes = Changes::default();
@@ -201,7 +204,7 @@ impl Earlier {
             match before.get_mut(&key(record)).and_then(Vec::pop) {
                 None => changes.added += 1,
                 Some(_) if record.old_because.is_some() => {}
-                Some(hash) if hash == sums.get(&*record.path).copied() => changes.unchanged += 1,
+                Some(hash) if hash == sums.get(&record.path) => changes.unchanged += 1,
                 Some(_) => changes.changed += 1,
             }
         }
@@ -215,22 +218,19 @@ impl Earlier {
     }
 
     /// Whether its files are exactly those that have the checksums `sums`.
-    pub(super) fn is_identical(&self, sums: &str) -> bool {
-        let same = |(hash, path)| self.checksums.get(path).is_some_and(|old| old == hash);
-        self.has_every_file
-            && sums.lines().count() == self.checksums.len()
-            && checksums::lines(sums).flatten().all(same)
+    pub(super) fn is_identical(&self, sums: &HashMap<String, String>) -> bool {
+        self.has_every_file && *sums == self.checksums
     }
 }
 
 /// Only a page that is known to be gone loses its saved copy. An outage, an expired sign-in or a
 /// limit says nothing about the page.
-fn may_return(error: &Error) -> bool {
+fn may_still_exist(error: &Error) -> bool {
     error.kind() != ErrorKind::Absent
 }
 
-/// A URL identifies an index, but its query is not stored and a local index has none. So the
-/// title and the links must bear it out.
+/// Whether `manifest` is that of an export of `index`. The URL alone cannot tell, since its query is
+/// not stored and a local index has no URL. So the title and the links are compared too.
 fn is_export_of(manifest: &Manifest, index: &Index) -> bool {
     let links: HashSet<_> = manifest
         .documents

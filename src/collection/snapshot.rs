@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::contents::Contents;
 use super::replace::{Changes, Earlier};
 use super::staging::Staging;
-use super::{OnCollision, WriteError, layout, names};
+use super::{OnCollision, WriteError, checksums, layout, names};
 use crate::Url;
 use crate::expand::Context;
 use crate::fetch::{Error, ErrorKind};
@@ -81,6 +81,7 @@ impl Snapshot {
             .unzip();
         let staging = Staging::new(parent.as_ref(), &name)?;
         let (manifest, sums) = layout::write(merged.as_ref().unwrap_or(&self.0), &staging)?;
+        let sums = checksums::by_path(&sums);
         let changes = match &earlier {
             Some(earlier) => earlier.compare(&manifest, &sums)?,
             None => Changes {

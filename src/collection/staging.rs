@@ -38,8 +38,8 @@ impl Staging {
     fn clear_abandoned(&self, stem: &str) {
         let entries = fs::read_dir(&self.parent).into_iter().flatten().flatten();
         for entry in entries.filter(|entry| is_abandoned(entry, stem)) {
-            // A writer in another container only seems dead. Since its folder goes in one step,
-            // it fails, and cannot publish a part.
+            // A writer in another container may be alive although its process is not listed here.
+            // Its folder is moved away first, so that it fails and cannot publish half of it.
             let (doomed, place) = (self.path.join("abandoned"), entry.path());
             if fs::rename(&place, &doomed).is_ok() && fs::remove_dir_all(&doomed).is_err() {
                 let _ = fs::rename(&doomed, &place);

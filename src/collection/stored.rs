@@ -1,11 +1,11 @@
 //! Opens a folder that an export wrote.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::checksums::{self, Mismatch};
-use super::files::{self, ASSETS, CHECKSUMS, DOCUMENTS, FULL_TEXT, MANIFEST, SOURCE_INDEX};
+use super::files::{self, ASSETS, DOCUMENTS, FULL_TEXT, MANIFEST, SOURCE_INDEX};
 use super::manifest::{DocumentRecord, Listed, Manifest};
 use crate::fetch::{Error, ErrorKind, IMAGES, Location, Options, Setting, check_size, location};
 use crate::index::{FULL, INDEX, Index, Saved, SavedDocument, SavedImage};
@@ -47,15 +47,6 @@ impl Stored {
         checksums::verify(&self.root, needed)
     }
 
-    /// The checksum of each file, by its path.
-    pub(super) fn checksums(&self) -> HashMap<String, String> {
-        let text = files::read(&self.root, CHECKSUMS).unwrap_or_default();
-        let lines = checksums::lines(&text).flatten();
-        lines
-            .map(|(hash, path)| (path.to_owned(), hash.to_owned()))
-            .collect()
-    }
-
     /// The original index in its original place, with the `saved` documents behind its entries.
     pub(super) fn index(&self, saved: Arc<Saved>) -> Result<Index, Error> {
         let document = parse_lenient(files::read(&self.root, SOURCE_INDEX)?);
@@ -93,13 +84,11 @@ impl Stored {
                 let document = self.document(record, options, &mut total);
                 document.map_err(|error| error.at_link(&record.path).worded_for(options))
             });
-            match &record.page {
-                Some(page) => drop(pages.insert((record.listed.title.clone(), page.url.clone()))),
-                None => drop(
-                    saved
-                        .entries
-                        .insert(self.key(&record.listed), document.clone()),
-                ),
+            if let Some(page) = &record.page {
+                pages.insert((record.listed.title.clone(), page.url.clone()));
+            } else {
+                let key = self.key(&record.listed);
+                saved.entries.insert(key, document.clone());
             }
             let name = name_in(DOCUMENTS, &record.path).map(str::to_owned);
             // Without its fragment, a route such as `/#/knots` would name another document.

@@ -21,7 +21,7 @@ pub(super) fn title(doc: &LlmsTxt, title: &str, is_careful: bool) -> Step {
     }
 }
 
-/// The step that gives `doc` the summary of `model`, or none if that has none.
+/// The step that gives `doc` the summary of `model`. If `model` has none, it removes the summary.
 pub(super) fn summary(doc: &LlmsTxt, model: &LlmsTxt, is_careful: bool) -> Step {
     let source = doc.body();
     let text = model

@@ -26,6 +26,7 @@ enum Rank {
     Own,
 }
 
+/// An offset in the source, and the order among all that goes there.
 type Key = (usize, Rank);
 
 /// An entry's name, URL and notes.
@@ -41,16 +42,19 @@ struct Spot<'a> {
     starts_list: bool,
 }
 
+/// A section as it must read after the changes.
 struct Expected<'a> {
     start: Key,
     name: Option<&'a str>,
-    /// The heading is an entry that changes, and the name with it.
+    /// Its heading is an entry that changes, so its name is not compared.
     is_renamed: bool,
     entries: Vec<(Key, Reading<'a>)>,
 }
 
 pub(super) struct Plan<'a> {
     changes: &'a Changes<'a>,
+    /// Whether to write whole links and headings, with blank lines around them. It is the second
+    /// try, after the smallest edits gave a file that reads wrongly.
     is_careful: bool,
     /// The document's sections, then the new ones. They are sorted once the plan is complete.
     sections: Vec<Expected<'a>>,
