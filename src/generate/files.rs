@@ -5,6 +5,17 @@ use std::collections::{BTreeSet, HashMap};
 use super::{Generator, Reason, path};
 use crate::{Url, candidates};
 
+/// What a site consists of.
+#[derive(Default)]
+pub(super) struct Listing {
+    /// Every file, page or not.
+    pub(super) files: BTreeSet<String>,
+    /// The files and folders that were not looked into.
+    pub(super) unseen: Vec<(String, Reason)>,
+    /// The target of each symlink that is only another name for a page or a folder.
+    pub(super) aliases: HashMap<String, String>,
+}
+
 /// The files that hold one page.
 pub(super) struct PageFiles {
     /// The HTML file if there is one, else the Markdown.
@@ -17,23 +28,19 @@ pub(super) struct Files {
     base: Url,
     /// A page's position here is its id. Pages nearer the top come first, so the home page leads.
     pub(super) pages: Vec<PageFiles>,
-    /// Every file, page or not.
-    pub(super) all: BTreeSet<String>,
-    /// The files and folders that were not looked into.
-    pub(super) unseen: Vec<(String, Reason)>,
+    pub(super) listing: Listing,
     /// The page for each file, each path without its extensions, and each topic.
     ids: HashMap<String, usize>,
 }
 
 impl Files {
-    pub(super) fn new(
-        generator: &Generator,
-        all: BTreeSet<String>,
-        unseen: Vec<(String, Reason)>,
-    ) -> Files {
+    pub(super) fn new(generator: &Generator, listing: Listing) -> Files {
         let is_page = |it: &&String| path::is_page(it) && !generator.outputs.contains(it);
-        let (html, markdown): (Vec<_>, Vec<_>) =
-            all.iter().filter(is_page).partition(|it| path::is_html(it));
+        let (html, markdown): (Vec<_>, Vec<_>) = listing
+            .files
+            .iter()
+            .filter(is_page)
+            .partition(|it| path::is_html(it));
         let page = |path: &String| PageFiles {
             path: path.clone(),
             twins: Vec::new(),
@@ -81,8 +88,7 @@ impl Files {
         Files {
             base: generator.base.clone(),
             pages,
-            all,
-            unseen,
+            listing,
             ids,
         }
     }
@@ -92,8 +98,11 @@ impl Files {
         if let Some(folder) = path.strip_suffix('/') {
             return self.at(&format!("{folder}/index"));
         }
-        let find = |spelling: Spelling| self.ids.get(spelling(path));
-        SPELLINGS.into_iter().find_map(find).copied()
+        let find = |path: &str| SPELLINGS.iter().find_map(|it| self.ids.get(it(path)));
+        let through_alias =
+            |link: &str| find(&[self.listing.aliases.get(link)?, &path[link.len()..]].concat());
+        let found = find(path).or_else(|| path::upwards(path).take(64).find_map(through_alias));
+        found.copied()
     }
 
     /// The page that an index means by `path`, which may also be a copy of its source.
@@ -103,7 +112,7 @@ impl Files {
 
     pub(super) fn has_files_beneath(&self, folder: &str) -> bool {
         let start = format!("{folder}/");
-        let beneath = self.all.range(start.clone()..).take(3);
+        let beneath = self.listing.files.range(start.clone()..).take(3);
         // The folder's own page and its twin do not count.
         beneath
             .take_while(|it| it.starts_with(&start))

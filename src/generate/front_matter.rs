@@ -38,18 +38,20 @@ pub(super) fn split(text: &str) -> (FrontMatter, &str) {
                     value.extend(["\n", line.trim()]);
                 }
                 let text = Some(scalar(value.trim())).filter(|text| !text.trim().is_empty());
-                *if key == "title" {
-                    &mut matter.title
-                } else {
-                    &mut matter.description
-                } = text;
+                match key == "title" {
+                    true => matter.title = text,
+                    false => matter.description = text,
+                }
             }
-            // A home page may have nothing but these, under `hero`.
+            // VitePress's home page has only a `name` and a `tagline`, under `hero`.
             "name" if !is_top && has_hero => {
                 matter.title.get_or_insert_with(|| scalar(value));
             }
             "tagline" => _ = matter.description.get_or_insert_with(|| scalar(value)),
-            "weight" | "sidebar_position" | "nav_order" | "order" => {
+            // A nested one, such as the weight in a menu, gives way to the page's own.
+            "weight" | "sidebar_position" | "nav_order" | "order"
+                if is_top || matter.position.is_none() =>
+            {
                 matter.position = scalar(value).parse().ok().filter(|it: &f64| it.is_finite());
             }
             "draft" if is_top => matter.is_draft |= scalar(value) == "true",
@@ -63,7 +65,8 @@ pub(super) fn split(text: &str) -> (FrontMatter, &str) {
     (matter, body)
 }
 
-/// The lines between `---` or `+++` and the same again, what follows a key there, and the rest.
+/// The lines between two `---` or `+++` lines, the sign between a key and its value there, and the
+/// text below.
 fn delimit(text: &str) -> Option<(&str, char, &str)> {
     let (fence, rest) = text.trim_start_matches('\n').split_once('\n')?;
     let separator = match fence.trim_end() {

@@ -1,5 +1,6 @@
 #![doc = include_str!("manual.md")]
 
+mod classify;
 mod files;
 mod folder;
 mod front_matter;
@@ -14,8 +15,9 @@ mod plain;
 mod read;
 mod seal;
 mod site;
-mod sort;
+mod staging;
 mod update;
+mod walk;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -24,7 +26,7 @@ use std::sync::Arc;
 
 use crate::Url;
 use crate::full::glob::Globs;
-use files::Files;
+use files::{Files, Listing};
 pub use omit::Reason;
 pub use path::is_page;
 pub use site::Site;
@@ -92,7 +94,7 @@ impl Generator {
         self
     }
 
-    /// Names a file of the site that is no page, since the index or the full text is saved there.
+    /// Says that the index or the full text is saved at `path`, so that it is not read as a page.
     pub fn output(mut self, path: &str) -> Generator {
         self.outputs.push(path::rooted(path));
         self
@@ -128,7 +130,11 @@ impl Generator {
         let texts: BTreeMap<_, _> = (pages.into_iter())
             .map(|(name, text)| (path::rooted(name.as_ref()), text))
             .collect();
-        let files = Files::new(self, texts.keys().cloned().collect(), Vec::new());
+        let listing = Listing {
+            files: texts.keys().cloned().collect(),
+            ..Listing::default()
+        };
+        let files = Files::new(self, listing);
         let read = |path: &str| Ok(Cow::Borrowed(texts[path].as_ref()));
         let readings = (0..files.pages.len()).map(|id| read::page(self, &files, id, &read));
         let (pages, navigation) = self.gather(&files, readings);

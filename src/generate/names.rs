@@ -1,6 +1,7 @@
 //! Names the pages, the sections and the site, and chooses their descriptions.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::Hash;
 
 use super::page::Page;
 use super::plain::{first_sentence, tidy};
@@ -40,25 +41,15 @@ fn cuts(title: &str) -> impl Iterator<Item = (&str, &str)> {
 /// The name that most titles end or start with, else the one that the pages declare.
 pub(super) fn site_name(pages: &[Page]) -> Option<String> {
     // Stubs may outnumber the pages, and all be called "Redirecting".
-    let real = || {
-        pages
-            .iter()
-            .filter(|it| it.left_out != Some(Reason::Redirect))
-    };
-    let titles = || real().filter_map(|page| page.title.as_deref());
-    let mut counts = HashMap::<_, usize>::new();
-    for title in titles() {
-        let mut parts: Vec<_> = cuts(title)
-            .flat_map(|(first, last)| [first, last])
-            .chain([title])
-            .collect();
-        parts.sort_unstable();
-        parts.dedup();
-        parts
-            .into_iter()
-            .for_each(|part| *counts.entry(part).or_default() += 1);
-    }
-    let least = titles().count().div_ceil(2).max(2);
+    let real = pages
+        .iter()
+        .filter(|it| it.left_out != Some(Reason::Redirect));
+    let titles = real.filter_map(|page| page.title.as_deref());
+    let least = titles.clone().count().div_ceil(2).max(2);
+    let counts = tally(titles.flat_map(|title| {
+        let parts = cuts(title).flat_map(|(first, last)| [first, last]);
+        parts.chain([title]).collect::<BTreeSet<_>>()
+    }));
     let common = counts
         .into_iter()
         .filter(|&(part, count)| count >= least && !part.is_empty());
@@ -77,7 +68,7 @@ fn without_site<'a>(title: &'a str, site: Option<&str>) -> &'a str {
     others.find(|it| !it.is_empty()).unwrap_or(title)
 }
 
-pub(super) fn from_path(page: &str) -> String {
+fn from_path(page: &str) -> String {
     match path::last_part(path::topic(page)) {
         "" => "Home".to_owned(),
         name => tidy(&path::as_words(name)),
@@ -87,16 +78,11 @@ pub(super) fn from_path(page: &str) -> String {
 /// Gives each page its final name.
 pub(super) fn name_pages(pages: &mut [Page], site: Option<&str>) {
     // A theme may put the site's name into an H1 on every page.
-    let banner = commonest(
-        pages
-            .iter()
-            .filter(|it| it.left_out.is_none())
-            .map(|it| Some(it.name.as_str())),
-    );
-    let banner = banner.map(str::to_owned);
+    let listed = pages.iter().filter(|it| it.left_out.is_none());
+    let banner = commonest(listed.map(|it| &it.name));
     for page in pages {
         let title = page.title.as_deref().map(|it| without_site(it, site));
-        let is_home = path::topic(&page.path).is_empty();
+        let is_home = page.topic().is_empty();
         let is_site = Some(page.name.as_str()) == site && !is_home;
         let is_banner = title.is_some_and(|it| it != page.name)
             && (is_site || Some(&page.name) == banner.as_ref());
@@ -104,6 +90,7 @@ pub(super) fn name_pages(pages: &mut [Page], site: Option<&str>) {
             let opening = page.opening.as_deref().filter(|_| !is_banner);
             let is_own = |title: &&str| Some(*title) != site || (is_home && opening.is_none());
             let name = title.filter(is_own).or(opening);
+            page.is_named_by_path = name.is_none();
             page.name = name.map_or_else(|| from_path(&page.path), str::to_owned);
         }
         if page.name.is_empty() {
@@ -112,47 +99,40 @@ pub(super) fn name_pages(pages: &mut [Page], site: Option<&str>) {
     }
 }
 
-/// The value that more than half of `values` are, and at least two.
-fn commonest<'a>(values: impl Iterator<Item = Option<&'a str>>) -> Option<&'a str> {
-    let (mut counts, mut total) = (HashMap::<_, usize>::new(), 0);
-    for value in values.flatten() {
-        *counts.entry(value).or_default() += 1;
-        total += 1;
-    }
+/// How often each of `values` occurs.
+pub(super) fn tally<T: Eq + Hash>(values: impl Iterator<Item = T>) -> HashMap<T, usize> {
+    let mut counts = HashMap::new();
+    values.for_each(|value| *counts.entry(value).or_default() += 1);
     counts
+}
+
+/// The text that occurs at least twice, and makes up more than half of `texts`.
+fn commonest<'a>(texts: impl Iterator<Item = &'a String>) -> Option<String> {
+    let counts = tally(texts);
+    let total: usize = counts.values().sum();
+    let found = counts
         .into_iter()
-        .find(|&(_, count)| count >= 2 && count * 2 > total)
-        .map(|(value, _)| value)
+        .find(|&(_, count)| count >= 2 && count * 2 > total);
+    found.map(|(text, _)| text.clone())
 }
 
 /// Gives each page its notes, and returns the description that the site's pages share.
 pub(super) fn describe_pages(pages: &mut [Page]) -> Option<String> {
-    let is_page = |page: &&Page| matches!(page.left_out, None | Some(Reason::Excluded));
-    let descriptions = || {
-        pages
-            .iter()
-            .filter(is_page)
-            .map(|it| it.description.as_deref())
-    };
-    let shared = commonest(descriptions()).map(str::to_owned);
+    let content = || pages.iter().filter(|page| page.is_content());
+    let shared = commonest(content().flat_map(|page| &page.description));
     // Themes have a default for each language or part of a site, too.
-    let mut counts = HashMap::<_, usize>::new();
-    for page in pages.iter().filter(is_page) {
-        let sentences = page
-            .sentences
-            .iter()
-            .filter(|&it| Some(it) != page.description.as_ref());
-        sentences
-            .chain(&page.description)
-            .for_each(|it| *counts.entry(it.clone()).or_default() += 1);
-    }
+    let counts = tally(content().flat_map(|page| {
+        let is_other = |it: &&String| Some(*it) != page.description.as_ref();
+        let sentences = page.sentences.iter().filter(is_other);
+        sentences.chain(&page.description).cloned()
+    }));
     for page in pages {
         let is_new = |text: &&String| Some(*text) != shared.as_ref() && !repeats(text, &page.name);
         let is_own = |text: &&String| counts.get(*text).is_none_or(|&count| count < 4);
         let description = page.description.as_ref().filter(is_new).filter(is_own);
         let mut sentences = page.sentences.iter().take_while(is_new);
         let own = sentences.clone().find(is_own);
-        // A notice that many pages open with says more than nothing, but a caption does not.
+        // Failing those, a sentence that many pages share will do, but a shared caption will not.
         let common = || sentences.find(|it| first_sentence(it).is_some());
         page.notes = description.or(own).or_else(common).cloned();
     }
@@ -185,7 +165,8 @@ pub(super) fn title(home: &Page, site: Option<&str>) -> String {
 pub(super) struct SectionNames(HashSet<String>);
 
 impl SectionNames {
-    /// For the top `folder`, which may have a page of its own. The top of the site is empty.
+    /// The name for a top `folder`, whose own page is `page`. For the pages outside all folders,
+    /// `folder` is empty.
     pub(super) fn take(&mut self, folder: &str, page: Option<&Page>, title: &str) -> String {
         let own = page
             .map(|page| page.name.clone())

@@ -6,7 +6,7 @@ use std::fmt;
 use super::page::Page;
 use super::{Generator, names, path};
 
-/// Why a page is not in the index. It displays as a plural, to follow a count or stand before one.
+/// Why a page is not in the index. It displays as a plural, such as `error pages`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Reason {
@@ -22,9 +22,10 @@ pub enum Reason {
     Redirect,
     /// The page asks search engines not to list it.
     NoIndex,
-    /// Its front matter says that it is not published.
+    /// Its front matter says that it is not published, or it lies in `_drafts`.
     Draft,
-    /// Another page has the same content, or is its canonical form.
+    /// Another page has the same content or is its canonical form, or it is a symlink to a page or
+    /// a folder that is read under its own name.
     Copy,
     /// Highlighted source code.
     SourceListing,
@@ -34,8 +35,7 @@ pub enum Reason {
     Empty,
     /// A file or a whole folder whose name starts with a dot.
     Hidden,
-    /// A symbolic link to a page or a whole folder, which is either outside the site or read under
-    /// its own name. Only a folder's own page may be a link, to a page beside it.
+    /// A symlink that leads out of the site, or to a file of another type than its name says.
     Symlink,
     /// A twin that an earlier run wrote for a page that is gone.
     StaleTwin,
@@ -60,7 +60,7 @@ impl fmt::Display for Reason {
             Reason::Asset => "theme files and fragments",
             Reason::Empty => "pages without text",
             Reason::Hidden => "hidden files and folders",
-            Reason::Symlink => "symlinks",
+            Reason::Symlink => "symlinks to what is not a page of the site",
             Reason::StaleTwin => "twins of pages that are gone",
             Reason::Excluded => "excluded pages",
             Reason::Unreadable => "unreadable pages",
@@ -70,10 +70,8 @@ impl fmt::Display for Reason {
 
 /// Leaves out the stubs that repeat one notice, such as "This edition is no longer published".
 pub(super) fn repeated_stubs(pages: &mut [Page]) {
-    let mut counts = HashMap::<_, usize>::new();
-    for page in pages.iter().filter(|page| page.may_be_stub) {
-        *counts.entry(page.sentences.first().cloned()).or_default() += 1;
-    }
+    let stubs = pages.iter().filter(|page| page.may_be_stub);
+    let counts = names::tally(stubs.map(|page| page.sentences.first().cloned()));
     for page in pages {
         if page.may_be_stub && counts[&page.sentences.first().cloned()] >= 3 {
             page.left_out.get_or_insert(Reason::Redirect);
@@ -81,7 +79,8 @@ pub(super) fn repeated_stubs(pages: &mut [Page]) {
     }
 }
 
-/// Leaves out the pages that the globs do not select. One that is not wanted need not be readable.
+/// Leaves out the pages that the globs do not select. It is no failure if such a page cannot
+/// be read.
 pub(super) fn unselected(generator: &Generator, pages: &mut [Page]) {
     if generator.globs.include.is_empty() && generator.globs.exclude.is_empty() {
         return;
@@ -117,7 +116,7 @@ pub(super) fn copies(pages: &mut [Page], is_in_menu: impl Fn(usize) -> bool) {
             .original
             .map(|it| &pages[it])
             .filter(|it| it.left_out.is_none());
-        match original.is_some_and(|it| it.name == page.name || !path::topic(&it.path).is_empty()) {
+        match original.is_some_and(|it| it.name == page.name || !it.topic().is_empty()) {
             true => pages[id].left_out = Some(Reason::Copy),
             false => pages[id].original = None,
         }
@@ -125,14 +124,12 @@ pub(super) fn copies(pages: &mut [Page], is_in_menu: impl Fn(usize) -> bool) {
     let mut ids: Vec<_> = (0..pages.len())
         .filter(|&id| pages[id].left_out.is_none())
         .collect();
-    ids.sort_by_key(|&id| !path::topic(&pages[id].path).is_empty() && !is_in_menu(id));
+    ids.sort_by_key(|&id| !pages[id].topic().is_empty() && !is_in_menu(id));
     let mut originals = HashMap::new();
     for id in ids {
         let page = &mut pages[id];
         // The same text under another title is another page, but a name made from a path is no title.
-        let is_named = page.title.is_some()
-            || page.description.is_some()
-            || page.name != names::from_path(&page.path);
+        let is_named = page.title.is_some() || page.description.is_some() || !page.is_named_by_path;
         let name = Some(page.name.clone()).filter(|_| is_named && page.opening.is_none());
         let original = *originals.entry((page.fingerprint, name)).or_insert(id);
         if original != id {

@@ -9,7 +9,8 @@ use super::path;
 ///
 /// It is a ring of page ids, so its size does not depend on how many menus it has taken in.
 pub(super) struct Sequence {
-    /// For each page that is in the ring, those before and after it. The last slot closes the ring.
+    /// For each page that is in the ring, those before and after it. The last slot is no
+    /// page: it stands before the first and after the last.
     links: Vec<Option<(usize, usize)>>,
 }
 
@@ -112,19 +113,14 @@ pub(super) fn arrange(pages: &[Page], menus: &Sequence, home: Option<usize>) -> 
 
 /// All pages: those that are `shown`, and each other one after those of its nearest folder.
 fn rough_order(pages: &[Page], shown: &Sequence) -> Vec<usize> {
-    let folders = |id: usize| {
-        let above = |folder: &&str| -> Option<usize> { folder.rfind('/') };
-        let topic = path::topic(&pages[id].path);
-        std::iter::successors(Some(topic), move |it| above(it).map(|at| &topic[..at]))
-            .filter(|it| !it.is_empty())
-    };
+    let folders = |id: usize| path::upwards(pages[id].topic());
     let (mut ranks, mut last_in) = (vec![None; pages.len()], HashMap::new());
     for (rank, id) in shown.ids().enumerate() {
         ranks[id] = Some(rank);
         last_in.extend(folders(id).map(|folder| (folder, rank)));
     }
     let positions: HashMap<_, _> = (pages.iter())
-        .filter_map(|page| Some((path::topic(&page.path), page.position?)))
+        .filter_map(|page| Some((page.topic(), page.position?)))
         .collect();
     let key = |id: usize| {
         let after = || folders(id).find_map(|folder| last_in.get(folder).copied());

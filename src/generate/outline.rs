@@ -54,6 +54,7 @@ impl Outline {
             let goes_on = follows_code && content.starts_with(char::is_lowercase);
             if let Some((level, text)) = heading(markdown, &block, underline.as_ref()) {
                 if !outline.has_heading {
+                    outline.opens_with_links |= is_link(text) && !outline.has_text;
                     outline.first_heading(level, name(text, definitions(text)));
                 } else if is_link(text) {
                     // What follows is about the page that it leads to.
@@ -160,16 +161,8 @@ fn heading<'a>(text: &'a str, block: &Block, underline: Option<&Block>) -> Optio
             let (_, inside) = content[start..].split_once('>')?;
             Some((1, inside.split_once("</h1>")?.0))
         }
-        Kind::Text => underline.map(|it| {
-            (
-                if text[it.mark..].starts_with('=') {
-                    1
-                } else {
-                    2
-                },
-                content,
-            )
-        }),
+        Kind::Text if text[underline?.mark..].starts_with('=') => Some((1, content)),
+        Kind::Text => Some((2, content)),
         _ => None,
     }
 }
@@ -181,25 +174,17 @@ fn name(heading: &str, definitions: &str) -> String {
         .and_then(|rest| rest.rsplit_once('{'));
     let attributes =
         attributes.filter(|(_, inside)| inside.trim_start().starts_with(['#', ':', '/']));
-    shorten(
-        &plain(
-            attributes.map_or(heading, |(words, _)| words),
-            definitions,
-            false,
-        )
-        .text,
-    )
+    let words = attributes.map_or(heading, |(words, _)| words);
+    shorten(&plain(words, definitions, false).text)
 }
 
-/// Whether a paragraph speaks to the site's generator: MDX, a component, a shortcode or a container.
+/// Whether a paragraph speaks to the site's generator, as does a component, a shortcode or a container.
 fn is_directive(markdown: &str) -> bool {
-    let is_import = markdown.starts_with("import ") && markdown.contains(['\'', '"']);
-    let is_export = markdown.starts_with("export ") && markdown.contains(['=', '{']);
     let signs = [
         ":::", "!!!", "???", "=== ", "{", "[[", "[!", "--8<--", "$$", "<script", "<style",
     ];
     let is_anchor = markdown.starts_with('(') && markdown.ends_with(")=");
-    is_import || is_export || is_anchor || signs.iter().any(|sign| markdown.starts_with(sign))
+    is_anchor || signs.iter().any(|sign| markdown.starts_with(sign))
 }
 
 /// Whether a paragraph is a field such as `Source code: os.py`, a caption such as `Table 8.4.`, or
@@ -231,26 +216,12 @@ pub(super) fn listed_links(markdown: &str) -> Vec<String> {
     let mut links = Vec::new();
     for block in Blocks::page(markdown) {
         let content = content(markdown, &block);
-        if block.kind == Kind::Fence
-            && content
-                .lines()
-                .next()
-                .is_some_and(|it| it.ends_with("{toctree}"))
-        {
-            let target = |line: &str| {
-                line.rsplit('<')
-                    .next()
-                    .unwrap_or(line)
-                    .trim_matches(['>', ' '])
-                    .to_owned()
-            };
-            links.extend(
-                content
-                    .lines()
-                    .skip(1)
-                    .map(target)
-                    .filter(|it| !it.is_empty()),
-            );
+        let mut lines = content.lines();
+        if block.kind == Kind::Fence && lines.next().is_some_and(|it| it.ends_with("{toctree}")) {
+            // Each line is `target` or `Name <target>`.
+            let targets = lines.filter_map(|line| line.rsplit('<').next());
+            let targets = targets.map(|it| it.trim_matches(['>', ' ']));
+            links.extend(targets.filter(|it| !it.is_empty()).map(str::to_owned));
         } else if block.kind == Kind::Item || (block.has_inlines() && content.starts_with('[')) {
             let mut found = Inlines::new(markdown, block.content..block.end).links();
             let first = found.find(|link| link.kind == LinkKind::Inline);
@@ -262,21 +233,14 @@ pub(super) fn listed_links(markdown: &str) -> Vec<String> {
 
 /// Whether most lines of a page hold a link and are no sentence.
 pub(super) fn is_mostly_links(markdown: &str) -> bool {
-    let lines = markdown
-        .lines()
-        .filter(|it| it.len() > 3 && !it.starts_with('#'));
-    let score = |line: &str| {
-        if line.contains("](") && !line.ends_with('.') {
-            1
-        } else {
-            -1
-        }
-    };
-    lines.map(score).sum::<isize>() > 0
+    let is_counted = |line: &&str| line.len() > 3 && !line.starts_with('#');
+    let is_link = |line: &&str| line.contains("](") && !line.ends_with('.');
+    let lines = markdown.lines().filter(is_counted);
+    lines.clone().filter(is_link).count() * 2 > lines.count()
 }
 
-/// A hash of a page that its copy in another folder shares, since it leaves out where links lead
-/// but for their last part.
+/// A hash of a page's text. Only the last part of each link's URL counts, so a copy of the page in
+/// another folder has the same hash.
 pub(super) fn fingerprint(markdown: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
     let mut pieces = markdown.trim().split(']');

@@ -7,7 +7,7 @@ use crate::Url;
 pub(super) use crate::candidates::is_within;
 use crate::url::percent;
 
-/// `path` as this module spells it.
+/// `path` with `/` in front and between its parts, and without `.` parts.
 pub(super) fn rooted(path: &str) -> String {
     let parts = path.split(['/', std::path::MAIN_SEPARATOR]);
     let parts = parts.filter(|part| !matches!(*part, "" | "."));
@@ -17,6 +17,11 @@ pub(super) fn rooted(path: &str) -> String {
 /// The folder that holds `path`, without a final `/`. The top folder is empty.
 pub(super) fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// `path`, and then each folder above it but the top one.
+pub(super) fn upwards(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |it| Some(parent(it))).take_while(|it| !it.is_empty())
 }
 
 pub(super) fn last_part(path: &str) -> &str {

@@ -131,11 +131,8 @@ pub(super) fn first_sentence(text: &str) -> Option<&str> {
             }
             _ if in_code => false,
             '(' | ')' => {
-                parentheses = if character == '(' {
-                    parentheses + 1
-                } else {
-                    parentheses.saturating_sub(1)
-                };
+                parentheses =
+                    parentheses.saturating_add_signed(if character == '(' { 1 } else { -1 });
                 false
             }
             '。' | '！' | '？' | '।' | '؟' => true,

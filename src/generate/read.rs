@@ -8,13 +8,13 @@ use super::markup::{Markup, Menu};
 use super::outline::{self, Outline};
 use super::page::Page;
 use super::plain::{shorten, tidy};
-use super::{Generator, Reason, front_matter, path, seal, sort};
+use super::{Generator, Reason, classify, front_matter, path, seal};
 use crate::full::mdx;
 use crate::full::normalize;
 use crate::markdown::scan::prefix;
 use crate::{Url, escape, html, links};
 
-/// How many bytes of a very large page are tried first.
+/// So many bytes of a very large page show whether it is a print page or a generated index.
 const SAMPLE: usize = 128 << 10;
 
 /// Gives the text of the file at a path.
@@ -46,7 +46,7 @@ pub(super) fn page(generator: &Generator, files: &Files, id: usize, read: Read<'
         url: path::url(&generator.base, path),
         page: Page {
             path: path.clone(),
-            left_out: sort::by_path(path),
+            left_out: classify::by_path(path),
             ..Page::default()
         },
         menus: Vec::new(),
@@ -55,8 +55,8 @@ pub(super) fn page(generator: &Generator, files: &Files, id: usize, read: Read<'
     if reader.page.left_out.is_none() {
         match reader.text(path) {
             Some(text) if path::is_html(path) => {
-                // Such a page can be a tenth of the site, and its start shows what it is.
-                if text.len() > 4 * SAMPLE && sort::may_span_site(path) {
+                // A print page can be a tenth of the site, so it is not converted whole.
+                if text.len() > 4 * SAMPLE && classify::may_span_site(path) {
                     reader.html(prefix(&text, SAMPLE));
                 }
                 if !matches!(
@@ -116,7 +116,10 @@ impl<'b> Reader<'_, 'b> {
 
         let (given, own) = self.twins();
         // Of a page that a script draws, only the twin has the text.
-        let given = given.as_deref().map(|text| front_matter::split(text).1);
+        let given = given
+            .as_deref()
+            .map(|text| mdx::clean(front_matter::split(text).1));
+        let given = given.as_deref();
         let markdown = given.filter(|_| converted.is_empty()).unwrap_or(&converted);
         let outline = self.content(markdown);
         let is_search = markup.search.as_deref().and_then(|it| self.linked(it)) == Some(self.id);
@@ -125,7 +128,7 @@ impl<'b> Reader<'_, 'b> {
         } else if is_search {
             Some(Reason::SearchPage)
         } else {
-            sort::by_content(&self.page, &outline, markdown, Some(source))
+            classify::by_content(&self.page, &outline, markdown, Some(source))
                 .or(markup.is_noindex.then_some(Reason::NoIndex))
                 .or((!markup.has_tags).then_some(Reason::Asset))
         };
@@ -139,7 +142,8 @@ impl<'b> Reader<'_, 'b> {
             return;
         }
         let twin = format!("{}.md", self.page.path);
-        let is_free = !(self.files.all.contains(&twin) || self.generator.outputs.contains(&twin))
+        let is_free = !(self.files.listing.files.contains(&twin)
+            || self.generator.outputs.contains(&twin))
             || self.page.own_twin.as_ref() == Some(&twin);
         if given.is_none() && self.generator.makes_twins && is_free {
             let text = seal::sealed(&self.titled(&converted));
@@ -150,9 +154,7 @@ impl<'b> Reader<'_, 'b> {
         }
         if self.generator.keeps_text {
             self.page.text = match given.zip(self.page.twin.as_ref()) {
-                Some((text, twin)) => {
-                    absolute(&mdx::clean(text), &path::url(&self.generator.base, twin))
-                }
+                Some((text, twin)) => absolute(text, &path::url(&self.generator.base, twin)),
                 None => converted,
             };
         }
@@ -176,16 +178,8 @@ impl<'b> Reader<'_, 'b> {
 
     /// `markdown`, under the page's title if it has no heading to open with.
     fn titled<'c>(&self, markdown: &'c str) -> Cow<'c, str> {
-        let Page {
-            name,
-            opening,
-            title,
-            ..
-        } = &self.page;
-        let Some(title) = title
-            .as_ref()
-            .filter(|_| name.is_empty() && opening.is_none())
-        else {
+        let is_bare = self.page.name.is_empty() && self.page.opening.is_none();
+        let Some(title) = self.page.title.as_ref().filter(|_| is_bare) else {
             return markdown.into();
         };
         let mut text = String::from("# ");
@@ -199,6 +193,7 @@ impl<'b> Reader<'_, 'b> {
             return self.page.left_out = Some(Reason::StaleTwin);
         }
         let (matter, body) = front_matter::split(source);
+        let body = &*mdx::clean(body);
         let outline = self.content(body);
         if let Some(title) = matter.title.as_deref().map(tidy)
             && (self.page.name.is_empty() || outline.has_late_heading)
@@ -214,7 +209,7 @@ impl<'b> Reader<'_, 'b> {
         } else if matter.is_redirect {
             Some(Reason::Redirect)
         } else {
-            sort::by_content(&self.page, &outline, body, None)
+            classify::by_content(&self.page, &outline, body, None)
         };
         if self.page.left_out == Some(Reason::GeneratedIndex) {
             let links = outline::listed_links(body);
@@ -222,7 +217,7 @@ impl<'b> Reader<'_, 'b> {
                 .push(links.iter().filter_map(|it| self.linked(it)).collect());
         }
         if self.generator.keeps_text && self.page.left_out.is_none() {
-            self.page.text = absolute(&mdx::clean(body), &self.url);
+            self.page.text = absolute(body, &self.url);
         }
     }
 
@@ -236,8 +231,8 @@ impl<'b> Reader<'_, 'b> {
             false => outline.sentences.clone(),
         };
         self.page.fingerprint = outline::fingerprint(markdown);
-        self.page.may_be_stub = sort::may_be_stub(&outline, markdown);
-        let folder = path::topic(&self.page.path);
+        self.page.may_be_stub = classify::may_be_stub(&outline, markdown);
+        let folder = self.page.topic();
         if self.files.has_files_beneath(folder) {
             let links = outline::listed_links(markdown);
             let linked = links.iter().filter_map(|link| self.linked(link));
@@ -265,10 +260,7 @@ impl<'b> Reader<'_, 'b> {
         // A trail of the folders above the page says nothing about the order of their pages, and
         // neither do the links to the previous and the next page.
         let is_above = |&id: &usize| {
-            path::is_within(
-                path::topic(&self.page.path),
-                path::topic(&self.files.pages[id].path),
-            )
+            path::is_within(self.page.topic(), path::topic(&self.files.pages[id].path))
         };
         let others = ids.iter().filter(|id| !is_above(id)).count();
         let shows_page = ids.contains(&self.id) || self.id == 0;

@@ -9,7 +9,7 @@ pub(super) fn sealed(markdown: &str) -> String {
     format!("{markdown}\n{OPENER}{checksum:016x}{CLOSER}\n")
 }
 
-/// Whether `text` has a seal, and is what it was when it got it. Its lines must end in LF.
+/// Whether `text` has a seal, and has not been edited since. Its lines must end in LF.
 pub(super) fn is_intact(text: &str) -> bool {
     let parts = text
         .trim_end()

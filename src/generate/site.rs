@@ -95,7 +95,7 @@ impl Site {
             // Writing to a string cannot fail.
             let summary = Some(self.summary.trim()).filter(|it| !it.is_empty());
             let _ = writer.header(Some(&self.title), summary);
-            for &id in self.sections.iter().flat_map(|(_, ids)| ids) {
+            for id in self.ids() {
                 let page = &self.pages[id];
                 let url = path::url(&self.generator.base, &page.path);
                 let head = Head {
@@ -111,8 +111,7 @@ impl Site {
 
     /// The path of each page that the index lists, in its order.
     pub fn listed(&self) -> impl Iterator<Item = &str> {
-        let ids = self.sections.iter().flat_map(|(_, ids)| ids);
-        ids.map(|&id| &self.pages[id].path[1..])
+        self.ids().map(|id| &self.pages[id].path[1..])
     }
 
     /// The path of each page that is left out, and why. A folder that was not opened counts once.
@@ -120,13 +119,16 @@ impl Site {
         let pages = self
             .pages
             .iter()
-            .filter_map(|page| Some((&page.path[1..], page.left_out?)));
-        pages.chain(
-            self.files
-                .unseen
-                .iter()
-                .map(|(path, reason)| (&path[1..], *reason)),
-        )
+            .filter_map(|it| Some((&it.path, it.left_out?)));
+        let unseen = self
+            .files
+            .listing
+            .unseen
+            .iter()
+            .map(|(path, reason)| (path, *reason));
+        pages
+            .chain(unseen)
+            .map(|(path, reason)| (&path[1..], reason))
     }
 
     /// Each file or folder that could not be read or written, and why. If there is one, the index
@@ -142,7 +144,7 @@ impl Site {
     /// The path and the text of each twin that the index links to and that is still to be saved.
     /// [`Generator::folder`] saves them itself.
     pub fn twins(&self) -> impl Iterator<Item = (&str, &str)> {
-        let listed = self.order.iter().map(|&(id, _)| &self.pages[id]);
+        let listed = self.ids().map(|id| &self.pages[id]);
         listed.filter_map(|page| Some((&page.twin.as_ref()?[1..], page.new_twin.as_deref()?)))
     }
 
@@ -154,6 +156,11 @@ impl Site {
     /// The twins of an earlier run that [`Generator::folder`] deleted, since no page needs them.
     pub fn twins_deleted(&self) -> &[String] {
         &self.deleted
+    }
+
+    /// The listed pages, in the order of the index.
+    pub(super) fn ids(&self) -> impl Iterator<Item = usize> {
+        self.sections.iter().flat_map(|(_, ids)| ids).copied()
     }
 
     pub(super) fn link(&self, id: usize) -> Url {
@@ -177,16 +184,14 @@ impl Site {
 
 /// The page of the top folder, or of the one folder that holds all pages. It need not be listed.
 fn home(pages: &[Page]) -> Option<usize> {
-    let mut listed = pages
-        .iter()
-        .filter(|page| matches!(page.left_out, None | Some(Reason::Excluded)));
+    let mut listed = pages.iter().filter(|page| page.is_content());
     let mut folder = path::topic(&listed.next().or(pages.first())?.path);
     for page in listed {
-        while !path::is_within(path::topic(&page.path), folder) {
+        while !path::is_within(page.topic(), folder) {
             folder = path::parent(folder);
         }
     }
-    let is_front = |&id: &usize| path::is_within(folder, path::topic(&pages[id].path));
+    let is_front = |&id: &usize| path::is_within(folder, pages[id].topic());
     let fronts = (0..pages.len())
         .filter(is_front)
         .map(|id| order::original(pages, id));
@@ -202,13 +207,8 @@ fn home(pages: &[Page]) -> Option<usize> {
 
 /// A section for each top folder, and one for the pages beside them.
 fn sections(pages: &[Page], order: &[(usize, bool)], title: &str) -> Vec<(String, Vec<usize>)> {
-    let topic = |id: usize| path::topic(&pages[id].path);
-    let top = |id: usize| {
-        topic(id)
-            .match_indices('/')
-            .nth(1)
-            .map(|(at, _)| &topic(id)[..at])
-    };
+    let topic = |id: usize| pages[id].topic();
+    let top = |id: usize| path::upwards(topic(id)).skip(1).last();
     // A folder that holds only its `index.html` is a page, not a section.
     let folders: HashSet<_> = order.iter().filter_map(|&(id, _)| top(id)).collect();
     let (mut groups, mut numbers) = (Vec::<(&str, Vec<usize>)>::new(), HashMap::new());
@@ -223,25 +223,19 @@ fn sections(pages: &[Page], order: &[(usize, bool)], title: &str) -> Vec<(String
         groups[number].1.push(id);
     }
     let mut names = SectionNames::default();
-    // The folders choose first, so that one called `docs` keeps its name.
-    let mut sections: Vec<_> = (groups.iter())
-        .map(|(folder, ids)| {
-            let own = ids
-                .iter()
-                .find(|&&id| topic(id) == *folder)
-                .map(|&id| &pages[id]);
-            (!folder.is_empty()).then(|| names.take(folder, own, title))
-        })
-        .collect();
-    let named = groups.into_iter().zip(&mut sections);
-    named
-        .map(|((_, ids), name)| {
-            (
-                name.take().unwrap_or_else(|| names.take("", None, title)),
-                ids,
-            )
-        })
-        .collect()
+    // The folders are named first, so that one called `docs` keeps its name.
+    let mut sections = Vec::new();
+    for (folder, ids) in groups {
+        let own = ids
+            .iter()
+            .map(|&id| &pages[id])
+            .find(|it| it.topic() == folder);
+        let name = (!folder.is_empty()).then(|| names.take(folder, own, title));
+        sections.push((name, ids));
+    }
+    let named =
+        |(name, ids): (Option<_>, _)| (name.unwrap_or_else(|| names.take("", None, title)), ids);
+    sections.into_iter().map(named).collect()
 }
 
 impl fmt::Debug for Site {

@@ -59,7 +59,7 @@ impl Site {
         let mut added = Vec::new();
         for (name, ids) in &self.sections {
             for &id in ids.iter().filter(|&&id| entries[id].is_none()) {
-                // A file that lists its pages under no heading gets none.
+                // If the file lists its pages under no heading, new pages join that list.
                 let place = places[id]
                     .take()
                     .or(by_name.get(&None).copied())
@@ -82,8 +82,7 @@ impl Site {
     /// add to `doc`.
     pub fn unlisted(&self, doc: &LlmsTxt) -> Vec<Diagnostic> {
         let (entries, ignored) = (self.compare(doc).entries, Ignored::read(doc));
-        let ids = self.sections.iter().flat_map(|(_, ids)| ids);
-        let finding = |&id: &usize| {
+        let finding = |id: usize| {
             let page = &self.pages[id];
             let message = format!(
                 "No entry lists the page `{}` ({})",
@@ -96,7 +95,8 @@ impl Site {
                 message,
             )
         };
-        ids.filter(|&&id| entries[id].is_none())
+        self.ids()
+            .filter(|&id| entries[id].is_none())
             .map(finding)
             .filter(|it| !ignored.covers(it))
             .collect()
@@ -104,7 +104,7 @@ impl Site {
 
     fn compare<'a>(&self, doc: &'a LlmsTxt) -> Comparison<'a> {
         let base = &self.generator.base;
-        let unseen: HashSet<_> = (self.files.unseen.iter().map(|(path, _)| path))
+        let unseen: HashSet<_> = (self.files.listing.unseen.iter().map(|(path, _)| path))
             .chain(self.failures.iter().map(|(path, _)| path))
             .chain(&self.generator.outputs)
             .flat_map(|path| [path.as_str(), path::bare(path)])
@@ -124,13 +124,13 @@ impl Site {
                 entries[original(&self.pages, id)].get_or_insert(entry);
                 continue;
             }
-            // The top of the site is always there, and so may be whatever was not looked into.
+            // A link to the top of the site stays, and so does one into a folder that was not read.
             let folders = path.match_indices('/').take(64).map(|(at, _)| &path[..at]);
             let is_unseen = folders
                 .chain([path::bare(&path)])
                 .any(|it| unseen.contains(it));
-            let is_other_file =
-                !path::is_page(&path) && (self.files.all.contains(&path) || has_extension(&path));
+            let is_other_file = !path::is_page(&path)
+                && (self.files.listing.files.contains(&path) || is_download(&path));
             if path.len() > 1 && !is_unseen && !is_other_file {
                 gone.push(entry);
             }
@@ -143,17 +143,14 @@ impl Site {
         &self,
         entries: &[Option<FileEntry<'a>>],
     ) -> Vec<Option<Place<'a>>> {
-        let topic = |id: usize| path::topic(&self.pages[id].path);
-        let sections: HashSet<_> = self
-            .order
-            .iter()
-            .flat_map(|&(id, _)| folders(topic(id)))
-            .collect();
+        let topic = |id: usize| self.pages[id].topic();
+        let folders = |id: usize| path::upwards(topic(id)).skip(1);
+        let sections: HashSet<_> = self.order.iter().flat_map(|&(id, _)| folders(id)).collect();
         // A page belongs to each folder above it, and to its own. Only the pages outside all
         // folders belong to the top.
         let homes = |id: usize| {
             let own = Some(topic(id)).filter(|it| sections.contains(it));
-            let mut homes: Vec<_> = own.into_iter().chain(folders(topic(id))).collect();
+            let mut homes: Vec<_> = own.into_iter().chain(folders(id)).collect();
             homes.extend(homes.is_empty().then_some(""));
             homes
         };
@@ -229,17 +226,9 @@ fn section_start(entry: FileEntry<'_>) -> usize {
     entry.section().start()
 }
 
-/// The folders above `topic`, the nearest first, without the top.
-fn folders(topic: &str) -> impl Iterator<Item = &str> {
-    topic
-        .rmatch_indices('/')
-        .map(|(at, _)| &topic[..at])
-        .filter(|it| !it.is_empty())
-}
-
 /// Whether `path` ends like a download. Sites add those from other folders, so one that is missing
 /// here need not be gone.
-fn has_extension(path: &str) -> bool {
+fn is_download(path: &str) -> bool {
     let extension = path::last_part(path).rsplit_once('.').map(|(_, it)| it);
     extension.is_some_and(|it| it.len() <= 5 && it.contains(|c: char| c.is_ascii_alphabetic()))
 }

@@ -96,8 +96,17 @@ fn the_twin_of_a_page_that_moved_is_not_taken_for_the_new_one() {
 fn no_output_replaces_a_page_or_another_output() {
     let root = folder("refusals");
     fs::write(root.join("llms-full.txt"), "# T\n## S\n- [Gone](gone.md)\n").unwrap();
+    fs::write(root.join("llms.txt"), "# T\n## S\n- [A](g/a.html)\n").unwrap();
+    fs::write(
+        root.join("README.md"),
+        "# T\n\nBy hand.\n## S\n- [A](g/a.html)\n",
+    )
+    .unwrap();
     for (flags, code) in [
         ("-o site/g/b.md", 1),
+        ("-o README.md", 1),
+        ("--full README.md", 1),
+        ("--update llms.txt -o README.md", 1),
         ("--full site/./index.html", 1),
         ("--update llms-full.txt", 1),
         ("--update missing.txt", 1),
@@ -114,6 +123,16 @@ fn no_output_replaces_a_page_or_another_output() {
     }
     assert_eq!(read(&root, "site/g/b.md"), "# By hand\n");
     assert_eq!(run_in(&root, "generate site").code, 2);
+    // An earlier output is replaced, and so is any file that is not named like a page.
+    for flags in [
+        "-o a.md --full b.md",
+        "--update llms.txt -o c.md",
+        "-o llms.txt --full llms-full.txt",
+    ] {
+        for _ in 0..2 {
+            assert_eq!(generate(&root, flags).code, 0, "{flags}");
+        }
+    }
 }
 
 #[test]
@@ -156,7 +175,7 @@ fn symlinks_lead_neither_a_read_nor_a_write_out_of_the_folder() {
     }
     let ran = generate(&root, "--twins --full full.txt");
     assert!(
-        ran.code == 0 && ran.err.contains("left out symlinks: 4"),
+        ran.code == 0 && ran.err.contains("not a page of the site: 3"),
         "{}",
         ran.err
     );
@@ -164,6 +183,40 @@ fn symlinks_lead_neither_a_read_nor_a_write_out_of_the_folder() {
         ran.out.contains("g/a.html)") && !(ran.out + &read(&root, "full.txt")).contains("Secret")
     );
     assert_eq!(read(&root, "private/index.md"), "# Secret\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn symlinks_within_the_folder_lose_no_page_and_list_none_twice() {
+    let files = [
+        ("site/2.0/use.md", "# Use\n"),
+        ("site/.build/a.md", "# A\n"),
+        ("site/_includes/b.md", "# B\n"),
+        ("site/.env", "# Secret\n"),
+        ("llms.txt", "# T\n## S\n- [Use](latest/use.md)\n"),
+    ];
+    let root = scratch("generate-inner-symlinks", &files);
+    for (target, link) in [
+        ("2.0", "latest"),
+        ("2.0/use.md", "again.md"),
+        (".build", "guide"),
+        (".build", "manual"),
+        (".", ".build/loop"),
+        ("_includes/b.md", "b.md"),
+        (".env", "notes.md"),
+    ] {
+        std::os::unix::fs::symlink(target, root.join("site").join(link)).unwrap();
+    }
+    let ran = generate(&root, "");
+    let doc = llms_txt::parse(&ran.out).unwrap();
+    let urls: Vec<_> = doc.entries().map(|it| &it.url()[BASE.len()..]).collect();
+    assert_eq!(
+        (ran.code, urls),
+        (0, vec!["2.0/use.md", "b.md", "guide/a.md"])
+    );
+    assert!(ran.err.contains("site: 1 (notes.md)"), "{}", ran.err);
+    let ran = generate(&root, "--update llms.txt");
+    assert!(ran.err.contains("2 added, 0 removed"), "{}", ran.err);
 }
 
 #[test]

@@ -443,3 +443,15 @@ fn the_links_of_markdown_pages_and_twins_are_absolute_in_the_full_text() {
         assert!(full.contains(part), "{full}");
     }
 }
+
+#[test]
+fn a_weight_in_a_menu_gives_way_to_the_pages_own() {
+    let site = site(&[
+        ("a.md", "---\ntitle: A\nsidebar:\n  order: 2\n---\n"),
+        (
+            "b.md",
+            "---\ntitle: B\nweight: 1\nmenu:\n  weight: 9\n---\n",
+        ),
+    ]);
+    assert_eq!(site.listed().collect::<Vec<_>>(), ["b.md", "a.md"]);
+}

@@ -186,3 +186,29 @@ fn two_pages_that_call_each_other_canonical_keep_one() {
     ];
     assert_eq!(site(&pages).listed().count(), 1);
 }
+
+#[test]
+fn drafts_partials_and_later_pages_of_a_blog_are_not_listed() {
+    let teaser = page(
+        "",
+        "<h2><a href=../../one/>One</a></h2><p>It begins here.</p>",
+    );
+    let site = site(&[
+        ("one/index.html", &*named("One")),
+        ("page/2/index.html", &teaser),
+        ("_drafts/plan.md", "# Plan\n"),
+        ("_site/index.html", &named("Built")),
+        ("_shared.mdx", "## Shared\n\nSome text.\n"),
+        ("vendor/bundle/gem/README.md", "# Gem\n"),
+    ]);
+    assert_eq!(site.listed().collect::<Vec<_>>(), ["one/index.html"]);
+}
+
+#[test]
+fn pages_that_have_only_a_title_are_no_copies_of_each_other() {
+    let site = site(&[
+        ("blog/_index.md", "---\ntitle: Blog\n---\n"),
+        ("docs/_index.md", "---\ntitle: Docs\n---\n"),
+    ]);
+    assert_eq!(site.listed().count(), 2);
+}

@@ -44,7 +44,8 @@ pub const COMMAND: Command = Command {
     operands: &["DIR"],
     about: "Make an index of the HTML and Markdown pages in a folder\n\n\
             It makes no request. If a page cannot be read, the rest is written and the exit is 1.\n\
-            --update changes FILE in place, unless -o says where the result goes.",
+            -o replaces its FILE, even an index that was written by hand. To keep that, use --update,\n\
+            which changes its FILE in place unless -o says where the result goes.",
     flags: &[&[
         BASE_URL, TITLE, SUMMARY, INCLUDE, EXCLUDE, TWINS, FULL, UPDATE, OUTPUT,
     ]],
@@ -61,7 +62,7 @@ fn run(args: &Args) -> Outcome {
     let mut generator = generator(args, &base)?;
     let old = args.value(&UPDATE).map(read_index).transpose()?;
     let root = fs::canonicalize(folder).map_err(|error| Failure::about(folder.display(), error))?;
-    for path in outputs(args, &root, &base)? {
+    for path in outputs(args, &root, &base, old.as_ref())? {
         generator = generator.output(&path);
     }
 
@@ -81,7 +82,7 @@ fn run(args: &Args) -> Outcome {
         };
         return Err(Failure::about(folder.display(), why));
     }
-    // An output may also be a page under another name.
+    // An output may also be a hard link to a page.
     site.listed()
         .for_each(|page| input::note_read(&folder.join(page)));
 
@@ -137,8 +138,8 @@ fn read_index(path: &std::ffi::OsStr) -> Outcome<Input> {
 }
 
 /// The paths in the site of the files that this run writes. It fails, before anything is written,
-/// if one would take the place of a page or of another.
-fn outputs(args: &Args, root: &Path, base: &Url) -> Outcome<Vec<String>> {
+/// if one would replace an HTML or Markdown file, or another output.
+fn outputs(args: &Args, root: &Path, base: &Url, old: Option<&Input>) -> Outcome<Vec<String>> {
     let real = |flag: &Flag| {
         let path = args.value(flag).filter(|&path| path != "-").map(Path::new);
         let real = |path: &Path| real_path(path).map_err(|it| Failure::about(path.display(), it));
@@ -158,14 +159,13 @@ fn outputs(args: &Args, root: &Path, base: &Url) -> Outcome<Vec<String>> {
     }
     let mut paths = Vec::new();
     for path in [&index, &full, &updated].into_iter().flatten() {
-        let Some(inside) = path.strip_prefix(root).ok().and_then(Path::to_str) else {
-            continue;
-        };
-        let is_taken = llms_txt::generate::is_page(inside) && path.exists();
-        if is_taken && Some(path) != updated.as_ref() && !is_earlier_output(path, base) {
+        let is_page = llms_txt::generate::is_page(&path.to_string_lossy());
+        let is_taken = is_page && path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+        if is_taken && Some(path) != updated.as_ref() && !is_earlier_output(path, base, old) {
             return Err(would_replace(path));
         }
-        paths.push(inside.to_owned());
+        let inside = path.strip_prefix(root).ok().and_then(Path::to_str);
+        paths.extend(inside.map(str::to_owned));
     }
     Ok(paths)
 }
@@ -178,15 +178,16 @@ fn real_path(path: &Path) -> io::Result<PathBuf> {
     })
 }
 
-/// Whether the file holds nothing but an index or the full text of the site at `base`.
-fn is_earlier_output(path: &Path, base: &Url) -> bool {
+/// Whether the file holds nothing but an index or the full text of the site at `base`, or is an
+/// updated copy of the index `old`.
+fn is_earlier_output(path: &Path, base: &Url, old: Option<&Input>) -> bool {
     let text = fs::read_to_string(path).unwrap_or_default();
     let is_own = |url: &str| url.starts_with(base.as_str());
     let split = full::split(&text);
     let is_full_text = split.pages().len() > 0
         && !split.header().is_empty()
         && split.pages().all(|page| page.url().is_some_and(is_own));
-    let is_index = |doc: LlmsTxt| {
+    let is_index = |doc: &LlmsTxt| {
         doc.entries().len() > 0
             && doc.entries().all(|entry| is_own(entry.url()))
             && doc
@@ -196,11 +197,17 @@ fn is_earlier_output(path: &Path, base: &Url) -> bool {
                 .all_sections()
                 .all(|it| it.name().is_some() && it.prose().next().is_none())
     };
-    is_full_text || llms_txt::parse(&text).is_ok_and(is_index)
+    let is_updated = |doc: &LlmsTxt| {
+        old.is_some_and(|Input { doc: old, .. }| {
+            let first = doc.entries().next().map(|it| it.url());
+            doc.details() == old.details() && old.entries().any(|it| Some(it.url()) == first)
+        })
+    };
+    is_full_text || llms_txt::parse(&text).is_ok_and(|doc| is_index(&doc) || is_updated(&doc))
 }
 
 fn would_replace(path: &Path) -> Failure {
-    let why = "the output would replace this page of the site; choose another name";
+    let why = "the output would replace this page; choose another name, or delete the file first";
     Failure::about(path.display(), why)
 }
 

@@ -1,4 +1,4 @@
-//! Tells what sort of page one file is, if it is a sort that an index leaves out.
+//! Tells from one page alone whether an index should leave it out.
 //!
 //! A manual may well have a page on searching or printing, so a file's name alone counts only where
 //! no author would choose it. Otherwise the content must agree.
@@ -29,6 +29,9 @@ pub(super) fn by_name(name: &str) -> Option<Reason> {
         "_modules" | "_sources" | "src-html" => Some(Reason::SourceListing),
         "_static" | "_downloads" | "_includes" | "_layouts" | "_partials" | "_snippets"
         | "_templates" | "node_modules" => Some(Reason::Asset),
+        "_drafts" => Some(Reason::Draft),
+        // Jekyll builds a site into this folder of its source.
+        "_site" => Some(Reason::Copy),
         "_print" => Some(Reason::PrintPage),
         _ => None,
     }
@@ -40,6 +43,7 @@ pub(super) fn by_path(path: &str) -> Option<Reason> {
     let is_index = name.split('-').next() == Some("genindex") || name.ends_with("-modindex");
     let is_listing = path.ends_with(".rs.html") && path.contains("/src/");
     (path.split('/').find_map(by_name))
+        .or(path.contains("/vendor/bundle/").then_some(Reason::Asset))
         .or(is_index.then_some(Reason::GeneratedIndex))
         .or(is_listing.then_some(Reason::SourceListing))
 }
@@ -57,7 +61,7 @@ pub(super) fn by_content(
     markdown: &str,
     html: Option<&str>,
 ) -> Option<Reason> {
-    let topic = path::topic(&page.path).to_lowercase();
+    let topic = page.topic().to_lowercase();
     let heading = outline.heading.as_ref().or(outline.opening.as_ref());
     let lower = |text: Option<&String>| text.map_or(String::new(), |it| it.to_lowercase());
     let it = Evidence {
@@ -90,7 +94,8 @@ pub(super) fn by_content(
         .find_map(|(holds, reason)| holds.then_some(reason))
 }
 
-/// Whether a page would be a stub if others said the same.
+/// Whether a page is short and says that its content has moved. It counts as a redirect stub if
+/// other pages say so in the same words.
 pub(super) fn may_be_stub(outline: &Outline, markdown: &str) -> bool {
     let says = |words: &&str| {
         outline
@@ -203,10 +208,7 @@ impl Evidence<'_> {
     fn is_fragment(&self, page: &Page) -> bool {
         // Sphinx gives this title to a file that is only there to be included.
         self.title.starts_with("<no title>")
-            || (self.name.starts_with('_')
-                && self.html.is_none()
-                && page.name.is_empty()
-                && self.title.is_empty())
+            || (self.name.starts_with('_') && self.html.is_none() && page.name.is_empty())
             || (page.is_rustdoc && self.folder.is_empty() && is_among("help settings", self.name))
     }
 }
