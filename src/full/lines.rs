@@ -52,10 +52,12 @@ pub(super) fn without_line_end(text: &str) -> &str {
     text.strip_suffix('\r').unwrap_or(text)
 }
 
-/// What follows the last line end, without trailing white space.
+/// What follows the last line end, without a byte order mark or trailing white space.
 pub(super) fn last_line(text: &str) -> &str {
     let start = text.bytes().rposition(is_line_end).map_or(0, |end| end + 1);
-    text[start..].trim_ascii_end()
+    text[start..]
+        .trim_start_matches('\u{FEFF}')
+        .trim_ascii_end()
 }
 
 /// Whether `line` is three or more of one of `-`, `=`, `*` and `_`.

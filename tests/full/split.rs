@@ -178,3 +178,14 @@ fn an_index_is_not_full_text() {
         assert!(!is_full_text(index), "{index}");
     }
 }
+
+#[test]
+fn a_byte_order_mark_does_not_hide_the_first_field() {
+    let text =
+        "\u{FEFF}Source: https://example.com/a\n\nOne.\n\nSource: https://example.com/b\n\nTwo.\n";
+    let texts: Vec<_> = llms_txt::full::split(text)
+        .pages()
+        .map(|it| it.text())
+        .collect();
+    assert_eq!(texts, ["One.", "Two."]);
+}
