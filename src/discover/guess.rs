@@ -58,9 +58,15 @@ impl StartPage {
 
 /// Whether `index` was only guessed to be at `place`, and does not look like one.
 pub(super) fn is_in_doubt(place: &Place, index: &Index) -> bool {
+    let (doc, base) = (index.document(), place.url.clone().into());
+    let is_renamed = index.base().is_some_and(|it| !judge::may_be_index(it));
+    let lists_its_own = || {
+        let mut pages = doc.entries().filter_map(|it| index.resolve(it.url()).ok());
+        pages.any(|page| page.path_beneath(&base).is_some())
+    };
     match place.method {
-        Method::Root | Method::WellKnown => index.document().entries().len() == 0,
-        Method::Directory => !judge::is_list(index.document(), 0),
+        Method::Root | Method::WellKnown => is_renamed || doc.entries().len() == 0,
+        Method::Directory => is_renamed || !judge::is_list(doc, 0) || !lists_its_own(),
         _ => false,
     }
 }

@@ -51,7 +51,11 @@ impl LlmsTxt {
             Some(Foreign::Binary)
         } else if !lists_nothing {
             None
-        } else if sniff::is_script_stub(source) || source.starts_with("#!/") {
+        } else if sniff::is_script_stub(source)
+            || ["#!/", "<script"]
+                .iter()
+                .any(|it| source.trim_start().starts_with(it))
+        {
             Some(Foreign::Script)
         } else if !has_link() && sniff::is_robots(&source[self.body_span()]) {
             Some(Foreign::Robots)

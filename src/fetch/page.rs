@@ -230,7 +230,7 @@ impl Page {
 }
 
 /// Whether a text that opens with a tag is Markdown all the same: outside code and scripts it has a
-/// heading, fence or link in Markdown's form, and more of those than it has HTML paragraphs.
+/// heading in Markdown's form, or more lines with other marks of it than it has HTML paragraphs.
 fn wraps_markdown(text: &str) -> bool {
     let is_code = |name: &str| {
         ["pre", "code", "textarea"]
@@ -238,8 +238,12 @@ fn wraps_markdown(text: &str) -> bool {
             .any(|it| name.eq_ignore_ascii_case(it))
     };
     let is_markdown = |line: &&str| {
-        let starts = ["# ", "## ", "### ", "```", "~~~", "- ", "* ", "1. ", "==="];
-        starts.iter().any(|start| line.starts_with(start)) || line.contains("](")
+        let starts = [
+            "# ", "## ", "### ", "```", "~~~", "- ", "* ", "1. ", "===", "---",
+        ];
+        starts.iter().any(|start| line.starts_with(start))
+            || line.contains("](")
+            || line.contains("**")
     };
     let (mut in_code, mut signs, mut paragraphs) = (0_usize, 0, 0);
     for token in Tokens::new(text) {
@@ -249,6 +253,11 @@ fn wraps_markdown(text: &str) -> bool {
             // A README centres its logo and badges with `<p align>`.
             Token::Start(tag) if tag.is("p") && tag.attributes.raw("align").is_none() => {
                 paragraphs += 1
+            }
+            Token::Text(words)
+                if in_code == 0 && ["\n\n# ", "\n## "].iter().any(|it| words.contains(it)) =>
+            {
+                return true;
             }
             Token::Text(words) if in_code == 0 => {
                 signs += words.lines().skip(1).filter(is_markdown).count()

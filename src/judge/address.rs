@@ -69,9 +69,6 @@ pub(crate) fn leads_up(from: &Location, to: &Location) -> bool {
 /// Whether a request has ended at an address that speaks of signing in, as its own did not.
 pub(super) fn leads_to_sign_in(from: &Location, to: &Location) -> bool {
     let words = |it: &Location| Words::of(&[host(it), it.as_url().path()].concat());
-    if from.identity() == to.identity() {
-        return false;
-    }
     let (from, to) = (words(from), words(to));
     let mut phrases = SIGN_IN.iter().map(|phrase| Words::of(phrase));
     phrases.any(|phrase| to.contains(&phrase) && !from.contains(&phrase))

@@ -100,6 +100,13 @@ impl<'a> Topic<'a> {
         Words::of(self.name).contains(phrase) || Words::of(&self.last_segment()).contains(phrase)
     }
 
+    /// Whether the name or the path has one of `keys` in it, also as a part of a word.
+    pub(super) fn mentions_any(self, keys: &[&str]) -> bool {
+        let text = [self.name, " ", &self.last_segment()].concat();
+        let letters = words::split(&text).collect::<String>().to_ascii_lowercase();
+        keys.iter().any(|key| letters.contains(key))
+    }
+
     fn last_segment(self) -> String {
         let stem = candidates::stem(self.path);
         let segment = stem.rsplit('/').next().unwrap_or_default();

@@ -7,7 +7,7 @@ use crate::html::text::decode;
 use crate::html::token::{Token, Tokens};
 
 /// A notice has a few sentences and links. An article about that error has more bytes than this.
-pub(super) const LONGEST: usize = 4096;
+const LONGEST: usize = 4096;
 /// A text of more bytes is a notice only if its title says so.
 const LONGEST_UNTITLED: usize = 1024;
 /// In a page of at most this many words, one telling sentence is enough.
@@ -30,11 +30,24 @@ pub(crate) enum Notice {
     Shell,
 }
 
+/// What the address at the end of a redirect shows.
+#[cfg(feature = "fetch")]
+#[derive(Clone, Copy)]
+pub(super) struct Redirect {
+    /// It speaks of signing in, as the address that was asked for does not.
+    pub(super) names_sign_in: bool,
+    /// Its query says where to return to.
+    pub(super) has_way_back: bool,
+}
+
 /// The notice that `markdown` is, if any.
 pub(crate) fn of_text(markdown: &str, topic: &Topic<'_>) -> Option<Notice> {
     let may_be_one = markdown.len() <= LONGEST_UNTITLED
         || markdown.len() <= LONGEST && gist::title(markdown).and_then(in_title).is_some();
-    said(&may_be_one.then(|| Gist::of(markdown))?, None, topic)
+    let gist = may_be_one.then(|| Gist::of(markdown))?;
+    // No script draws a text that has both a title and a body.
+    let is_drawn = gist.title.is_some() && !gist.body.is_empty();
+    said(&gist, None, topic).filter(|&notice| notice != Notice::Shell || !is_drawn)
 }
 
 /// The notice that the page `html` is, if any. `markdown` is its converted content.
@@ -54,19 +67,43 @@ pub(crate) fn of_html(html: &str, markdown: &str, topic: &Topic<'_>) -> Option<N
             return Some(Notice::SignIn);
         }
     }
+    // A shell shows a line such as `Loading…`, or only the name of its site.
     let is_waiting = || {
         let mut lines = gist.title.iter().chain(&gist.body);
-        markup.has_script && words < EXPLANATION && lines.any(|line| says_wait(line))
+        let trails_off =
+            lines.any(|line| ["…", "..."].iter().any(|it| line.trim_end().ends_with(it)));
+        let is_frame = words == 0 && gist.title.is_some_and(|it| !topic.is_named_by(it));
+        markup.has_script
+            && !gist.has_code
+            && words < EXPLANATION
+            && (trails_off || is_frame && !markdown.contains("]("))
     };
     said(&gist, tab_title.as_deref(), topic)
         .filter(|&notice| notice != Notice::Shell || markup.has_script)
         .or_else(|| (markdown.trim().is_empty() || is_waiting()).then_some(Notice::Shell))
 }
 
-/// Whether `html` has a field for a password, user name or e-mail address in its main part.
-pub(crate) fn asks_who(html: &str) -> bool {
-    let markup = Markup::of(html);
-    markup.asks_password || markup.asks_user
+/// Whether the page that a redirect led to is a sign-in wall. `html` is empty if it is no HTML.
+#[cfg(feature = "fetch")]
+pub(super) fn is_wall(html: &str, markdown: &str, topic: &Topic<'_>, signs: Redirect) -> bool {
+    if signs.names_sign_in && signs.has_way_back {
+        return true;
+    }
+    let gist = (markdown.len() <= LONGEST).then(|| Gist::of(markdown));
+    let Some(gist) = gist.filter(|gist| !gist.has_code) else {
+        return false;
+    };
+    let (markup, is_short) = (Markup::of(html), gist.words().nth(FORM).is_none());
+    if gist.title.is_some_and(|title| topic.is_named_by(title)) {
+        return signs.names_sign_in && markup.asks_password;
+    }
+    let has_sentence = gist
+        .body
+        .iter()
+        .any(|it| it.trim_end().ends_with(['.', '。']));
+    markup.asks_password
+        || markup.asks_user && (signs.names_sign_in || signs.has_way_back)
+        || signs.names_sign_in && is_short && !has_sentence
 }
 
 /// The notice that the words of a page amount to. `tab_title` is its `<title>`.
@@ -80,16 +117,21 @@ fn said(gist: &Gist<'_>, tab_title: Option<&str>, topic: &Topic<'_>) -> Option<N
         let counts = !is_expected && (is_short || gist.title.is_none());
         in_title(tab_title.filter(|_| counts)?)
     });
+    let is_about = |phrase: &Words, notice| {
+        topic.mentions(phrase) || topic.mentions_any(phrases::topics(notice))
+    };
     if let Some((phrase, notice)) = titled {
-        let is_topic = topic.mentions(&phrase);
+        let explains = || {
+            let body: Words = gist.words().take(FORM).collect();
+            let may_be_one = words < EXPLANATION || !topic.mentions(&phrase);
+            let is_notice = may_be_one && phrases::within(&body).is_some();
+            words >= 3 && !is_notice && !addresses_visitor(&body)
+        };
         let is_explained = match notice {
-            Notice::NotFound if is_topic => {
-                gist.has_code || words >= EXPLANATION && !addresses_visitor(gist)
-            }
+            _ if is_about(&phrase, notice) && (gist.has_code || explains()) => true,
             Notice::NotFound => gist.has_code && !phrase.contains(&Words::of("page")),
-            Notice::SignIn | Notice::Shell if is_topic => gist.has_code || words >= 3,
             Notice::SignIn | Notice::Shell => gist.has_code || words > FORM / 2,
-            Notice::Outage | Notice::Blocked => !is_short || is_topic && words >= EXPLANATION,
+            Notice::Outage | Notice::Blocked => !is_short,
         };
         return (!is_explained).then_some(notice);
     }
@@ -103,20 +145,13 @@ fn said(gist: &Gist<'_>, tab_title: Option<&str>, topic: &Topic<'_>) -> Option<N
     let all: Words = all.chain(gist.words()).collect();
     let (phrase, notice) = phrases::within(&all).or(line.as_ref())?;
     let may_be_one = words <= FORM || !matches!(notice, Notice::SignIn | Notice::Shell);
-    (may_be_one && !topic.mentions(phrase)).then_some(*notice)
+    (may_be_one && (!is_about(phrase, *notice) || addresses_visitor(&all))).then_some(*notice)
 }
 
 /// Whether it speaks of "this page" or "the page you are looking for", as no article does.
-fn addresses_visitor(gist: &Gist<'_>) -> bool {
-    let words: Words = gist.words().take(FORM).collect();
-    let phrases = [
-        "page you",
-        "sorry",
-        "this page could",
-        "this page does",
-        "on this server",
-    ];
-    phrases.into_iter().any(|it| words.contains(&Words::of(it)))
+fn addresses_visitor(words: &Words) -> bool {
+    let phrases = "page you|sorry|this page could|this page does|on this server|to continue";
+    phrases.split('|').any(|it| words.contains(&Words::of(it)))
 }
 
 /// The phrase that `title` is, apart from the site's name at one end, and what it means.
@@ -159,14 +194,6 @@ fn phrase(words: &Words) -> Option<(Words, Notice)> {
         _ => phrases::whole(&phrase)?,
     };
     Some((phrase, notice))
-}
-
-/// Whether `line` is like `Loading…` or `Loading the manual...`.
-fn says_wait(line: &str) -> bool {
-    let words = Words::of(line);
-    let trails_off = line.contains('…') || line.contains("...");
-    trails_off
-        && (phrases::whole(&words) == Some(Notice::Shell) || words.iter().any(|it| it == "loading"))
 }
 
 /// What the conversion of a page leaves out.

@@ -67,7 +67,7 @@ const SENTENCES: [(Notice, &str); 5] = [
          not find what you were looking for|t find what you were looking for|\
          requested url was not found|there's nothing here|there is nothing here|\
          nothing to see here|seite nicht gefunden|seite wurde nicht gefunden|\
-         seite konnte nicht gefunden|seite existiert nicht|page introuvable|page est introuvable|\
+         seite konnte nicht gefunden|seite existiert nicht|seite gibt es|page introuvable|page est introuvable|\
          page non trouvée|page n'existe pas|página no encontrada|página no existe|\
          encontrar la página|página não encontrada|página não existe|pagina non trovata|\
          pagina non esiste|pagina niet gevonden|pagina bestaat niet|nie znaleziono strony|\
@@ -120,6 +120,17 @@ pub(super) const PADDING: &[&str] = &[
     "fout",
     "ошибка",
 ];
+
+/// What the name of a page that explains `notice` may have in it, in lower case and without spaces.
+pub(super) fn topics(notice: Notice) -> &'static [&'static str] {
+    match notice {
+        Notice::NotFound => &["404", "notfound"],
+        Notice::Outage => &["429", "500", "502", "503", "504", "ratelimit"],
+        Notice::Blocked => &["403"],
+        Notice::SignIn => &["401", "signin", "login", "loggingin", "auth", "connect"],
+        Notice::Shell => &["spinner", "loader"],
+    }
+}
 
 fn listed(table: [(Notice, &'static str); 5]) -> impl Iterator<Item = (Words, Notice)> {
     let phrases = |(notice, all): (_, &'static str)| all.split('|').map(move |it| (it, notice));

@@ -1,6 +1,7 @@
 //! The one function that says what a response is.
 
-use super::notice::{self, Notice};
+use super::notice::{self, Notice, Redirect};
+use super::words::Words;
 use super::{Topic, address, title};
 use crate::fetch::{Error, ErrorKind, Location, Page};
 use crate::index::{FULL, INDEX};
@@ -101,12 +102,8 @@ pub(crate) fn may_be_index(location: &Location) -> bool {
 fn of_html(page: &Page, source: &str, asked: &Asked<'_>) -> Result<(Verdict, String), Error> {
     let markdown = html::to_markdown(source, page.location.web());
     let notice = notice::of_html(source, &markdown, &asked.topic());
-    let is_wall = address::leads_to_sign_in(asked.location, &page.exact)
-        && (notice == Some(Notice::Shell)
-            || address::has_way_back(asked.location, &page.exact)
-            || markdown.len() <= notice::LONGEST && notice::asks_who(source));
+    check_wall(page, source, &markdown, asked)?;
     match notice {
-        _ if is_wall => Err(error(Notice::SignIn)),
         Some(Notice::SignIn) if !page.location.is_file() => Err(error(Notice::SignIn)),
         _ if asked.wanted != Wanted::Page => Err(ErrorKind::Html.into()),
         Some(Notice::Shell) => Ok((Verdict::Shell, String::new())),
@@ -120,12 +117,7 @@ fn of_text(page: &Page, text: String, asked: &Asked<'_>) -> Result<(Verdict, Str
     let is_served = !page.location.is_file();
     let notice = notice::of_text(&text, &asked.topic()).filter(|_| is_served);
     let is_page = asked.wanted == Wanted::Page && !may_be_index(asked.location);
-    if is_served
-        && address::leads_to_sign_in(asked.location, &page.exact)
-        && address::has_way_back(asked.location, &page.exact)
-    {
-        return Err(error(Notice::SignIn));
-    }
+    check_wall(page, "", &text, asked)?;
     if is_served && asked.wanted == Wanted::Page {
         check_json(&text, asked.location)?;
     }
@@ -154,9 +146,12 @@ fn of_index(
     let is_full =
         asked.wanted == Wanted::FullText || names.contains(&FULL) || full::is_full_text(&text);
     let doc = parse_lenient(text).map_err(|error| Error::new(ErrorKind::TooLarge, error))?;
-    // Only an error page that suggests other pages has both entries and the words of a notice.
-    let lists = doc.entries().len() > 0;
-    if let Some(notice) = notice.filter(|&notice| !lists || notice == Notice::NotFound) {
+    // An error page may suggest other pages, but it says what it is above them.
+    let first = doc.entries().next().map(|entry| entry.span().start);
+    let says_so =
+        |end| notice::of_text(&doc.source()[..end], &asked.topic()) == Some(Notice::NotFound);
+    let lists = first.is_some();
+    if let Some(notice) = notice.filter(|_| first.is_none_or(says_so)) {
         return Err(error(notice));
     }
     let is_valid = check_index(&doc, is_full);
@@ -174,6 +169,24 @@ fn of_index(
     Ok((verdict, doc.into()))
 }
 
+fn check_wall(page: &Page, html: &str, markdown: &str, asked: &Asked<'_>) -> Result<(), Error> {
+    let (from, to) = (asked.location, &page.exact);
+    let signs = || Redirect {
+        names_sign_in: address::leads_to_sign_in(from, to),
+        has_way_back: address::has_way_back(from, to),
+    };
+    let is_elsewhere = address::has_moved(from, to) || from.as_url().host() != to.as_url().host();
+    let is_page = !html.is_empty() || !may_be_index(to);
+    match is_elsewhere
+        && is_page
+        && !to.is_file()
+        && notice::is_wall(html, markdown, &asked.topic(), signs())
+    {
+        true => Err(error(Notice::SignIn)),
+        false => Ok(()),
+    }
+}
+
 /// Many servers redirect every unknown path to the home page.
 fn check_redirect(page: &Page, markdown: &str, asked: &Asked<'_>) -> Result<(), Error> {
     let is_expected = || title(markdown).is_some_and(|title| asked.topic().is_named_by(title));
@@ -186,15 +199,16 @@ fn check_redirect(page: &Page, markdown: &str, asked: &Asked<'_>) -> Result<(), 
 /// JSON is content, unless Markdown was linked or it only reports an error.
 fn check_json(text: &str, asked: &Location) -> Result<(), Error> {
     let name = asked.file_name();
-    if !sniff::is_json(text) || name.contains(".json") {
+    let is_void = matches!(text.trim(), "null" | "undefined");
+    if !is_void && !sniff::is_json(text) || name.contains(".json") {
         return Ok(());
     }
-    let fields: Vec<_> = text.splitn(10, '"').skip(1).step_by(2).take(4).collect();
-    let reports_error = text.len() <= 512
-        && (matches!(fields.first(), Some(&("error" | "errors")))
-            || fields
-                .iter()
-                .any(|field| field.eq_ignore_ascii_case("not found")));
+    let signs = "not found|success false|ok false|status error|code 404|status 404|statuscode 404";
+    let reports_error = text.len() <= 512 && {
+        let words = Words::of(text);
+        matches!(words.iter().next(), Some("error" | "errors"))
+            || signs.split('|').any(|it| words.contains(&Words::of(it)))
+    };
     match reports_error || address::is_markdown(asked) {
         true => Err(absent(
             "the server sent a JSON message in place of the page",

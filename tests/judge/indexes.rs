@@ -245,3 +245,31 @@ fn find_puts_the_pages_own_guesses_first_and_says_so() {
     );
     assert_eq!(find("").err, "");
 }
+
+#[test]
+fn a_home_page_full_of_links_is_no_index_wherever_it_is_served() {
+    let home = "# Kites\n\n- [Knots](/knots)\n- [Sails](/sails)\n";
+    for catch_all in [markdown(home), redirect("/docs/intro")] {
+        let site = |request: &Request| {
+            Ok(match request.url().path() {
+                "/llms.txt" => text(INDEX),
+                "/docs/intro" => markdown(home),
+                _ => catch_all.clone(),
+            })
+        };
+        assert_eq!(found("/docs/a", &site).unwrap(), "/llms.txt");
+    }
+}
+
+#[test]
+fn a_small_index_may_list_a_page_about_errors() {
+    let index = format!("{INDEX}- [Page not found](/404.md): Write your own\n");
+    let site = Site::new([("/llms.txt", text(&index))]);
+    assert_eq!(found("/", &site).unwrap(), "/llms.txt");
+}
+
+#[test]
+fn a_script_with_a_comment_below_it_is_no_index() {
+    let error = llms_txt::parse("<script>location = '/'</script>\n# comment\n").unwrap_err();
+    assert_eq!(error.kind(), ParseErrorKind::NotAnIndex);
+}

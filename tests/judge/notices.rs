@@ -189,3 +189,74 @@ fn pages_about_errors_and_signing_in_are_content() {
     ]);
     assert!(outcome("[Accounts](/a)", &moved).is_ok());
 }
+
+#[test]
+fn a_redirect_to_a_wall_needs_sign_in_whatever_its_words() {
+    for (target, page) in [
+        (
+            "/konto",
+            article("Mitglieder", &format!("{KNOTS}{KNOTS}{FORM}")),
+        ),
+        (
+            "/sso/start",
+            article("Kite ID", "<a href=/g>Google</a> <a href=/o>Okta</a>"),
+        ),
+        (
+            "/enter?return_to=%2Fa",
+            article("Hello", "We send you a link.<input type=email>"),
+        ),
+    ] {
+        let site = Site::new([("/a", redirect(target)), (target, html(&page))]);
+        assert_eq!(outcome("[Knots](/a)", &site), Err(SignIn), "{target}");
+    }
+}
+
+#[test]
+fn a_tiny_page_may_explain_what_its_entry_names_in_other_words() {
+    for (entry, body) in [
+        ("Signing in", "# Log in\n\nRun the login command."),
+        ("NotFoundError", "# Not found\n\nRaised for a missing key."),
+        ("404", "# 404\n\nPut a 404.html in the root."),
+        (
+            "Rate limits",
+            "# Too many requests\n\nYou get 100 a minute.",
+        ),
+        ("Browsers", "# Support\n\nThe widget requires JavaScript."),
+    ] {
+        assert_eq!(of_text(entry, body).as_deref(), Ok(body));
+    }
+    let missing = "# 404\n\nSorry, the page you want is gone.";
+    assert_eq!(of_text("Custom 404", missing), Err(Absent));
+    let missing = "# Page Not Found\n\nWe could not find what you were looking for.";
+    assert_eq!(of_text("notFound", missing), Err(Absent));
+}
+
+#[test]
+fn shells_and_json_errors_need_no_known_phrase() {
+    for body in [
+        "<p>Einen Moment bitte…",
+        "<p>Ladataan...",
+        "<h1>Kite Docs</h1>",
+    ] {
+        let shell = format!("<script src=a.js></script>{body}");
+        assert_eq!(of_html("Knots", &shell), Err(NothingToExtract), "{body}");
+    }
+    assert_eq!(of_text("Knots", "null"), Err(Absent));
+    for body in [r#"{"success": false, "why": "x"}"#, r#"{"code":404}"#] {
+        let site = Site::new([("/a", text(body))]);
+        assert_eq!(outcome("[Knots](/a)", &site), Err(Absent), "{body}");
+    }
+}
+
+#[test]
+fn markdown_below_html_paragraphs_keeps_its_lines() {
+    for body in [
+        "<p>Kites</p><p>Badges</p>\n\n## Use\n\none\ntwo",
+        "<h1 align=center>Kites</h1>\n\nSome **bold**\none\ntwo",
+    ] {
+        let served =
+            llms_txt::fetch::Response::new(200, body).with_headers([("Content-Type", "text/html")]);
+        let site = Site::new([("/readme", served)]);
+        assert_eq!(outcome("[Readme](/readme)", &site).as_deref(), Ok(body));
+    }
+}
