@@ -76,8 +76,9 @@ impl Site {
     pub fn index(&self) -> Result<LlmsTxt, BuildError> {
         let mut builder = Builder::new(&self.title).summary(&self.summary);
         // The reference parser fails unless something stands between the title and the sections.
+        // The URL is no link, since a site need not have a page there.
         if self.summary.trim().is_empty() {
-            builder = builder.details(format!("The pages of <{}>.", self.generator.base));
+            builder = builder.details(format!("The pages of `{}`.", self.generator.base));
         }
         for (name, ids) in &self.sections {
             builder = builder.section(name, ids.iter().map(|&id| self.entry(id)));

@@ -252,3 +252,23 @@ fn the_link_check_names_the_pages_that_are_not_listed() {
         relative.out
     );
 }
+
+#[test]
+fn an_exclusion_that_has_no_effect_is_reported() {
+    let root = folder("exclude");
+    let says_so = |flags| generate(&root, flags).err.contains("left out no page");
+    assert!(says_so("--exclude g/") && !says_so("--exclude g/*"));
+}
+
+#[test]
+fn an_index_without_a_home_page_links_only_to_pages() {
+    let root = scratch(
+        "generate-homeless",
+        &[("site/a.md", "# A\n"), ("site/b.md", "# B\n")],
+    );
+    for _ in 0..2 {
+        assert_eq!(generate(&root, "-o llms.md").code, 0);
+    }
+    let doc = llms_txt::parse(read(&root, "llms.md")).unwrap();
+    assert_eq!(doc.details(), Some(&*format!("The pages of `{BASE}`.")));
+}

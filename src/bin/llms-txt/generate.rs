@@ -70,17 +70,17 @@ fn run(args: &Args) -> Outcome {
     progress::clear();
     let site = site.map_err(|error| Failure::about(folder.display(), error))?;
     report(folder, &site);
+    const HINT: &str = "a pattern must match a whole path, URL or name, as 'guide/*' does";
+    let has_excluded = site.left_out().any(|(_, it)| it == Reason::Excluded);
     if site.listed().next().is_none() {
-        let why = match site
-            .left_out()
-            .any(|(_, reason)| reason == Reason::Excluded)
-        {
-            true => {
-                "no page matches --include and --exclude; a pattern must match a whole path, URL or name, as 'guide/*' does"
-            }
-            false => "it has no HTML or Markdown page to list",
+        let why = match has_excluded {
+            true => format!("no page matches --include and --exclude; {HINT}"),
+            false => "it has no HTML or Markdown page to list".to_owned(),
         };
         return Err(Failure::about(folder.display(), why));
+    }
+    if args.value(&EXCLUDE).is_some() && !has_excluded {
+        say(format_args!("--exclude left out no page; {HINT}"));
     }
     // An output may also be a hard link to a page.
     site.listed()
@@ -192,7 +192,7 @@ fn is_earlier_output(path: &Path, base: &Url, old: Option<&Input>) -> bool {
             && doc.entries().all(|entry| is_own(entry.url()))
             && doc
                 .details()
-                .is_none_or(|it| it.ends_with(&format!("<{base}>.")))
+                .is_none_or(|it| it.ends_with(&format!("`{base}`.")))
             && doc
                 .all_sections()
                 .all(|it| it.name().is_some() && it.prose().next().is_none())
