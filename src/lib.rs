@@ -59,6 +59,8 @@
 )]
 #![forbid(unsafe_code)]
 #![warn(missing_debug_implementations)]
+// The lower layers have helpers that only some features call. The default build finds dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // The layers of `manual/architecture.md`, from the bottom.
 
@@ -77,7 +79,7 @@ mod parse;
 
 #[cfg(feature = "full-text")]
 pub mod full;
-#[cfg(feature = "html")]
+#[cfg(any(feature = "fetch", feature = "generate"))]
 mod judge;
 
 #[cfg(feature = "lint")]
@@ -125,6 +127,6 @@ pub mod manual {
     pub mod responses {}
 }
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../README.md")]
 struct Readme;
