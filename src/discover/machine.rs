@@ -23,7 +23,7 @@ use crate::judge::Wanted;
 /// let url = Url::parse("https://example.com/docs/install")?;
 /// let discovery = Discovery::new(&url, &Options::new().same_origin()).full_text(false);
 /// let found = fetch::run(discovery, &client);
-/// # assert_eq!(found.attempts.len(), 5);
+/// # assert_eq!(found.attempts.len(), 4);
 /// # Ok::<(), llms_txt::UrlError>(())
 /// ```
 #[must_use]
@@ -289,7 +289,11 @@ impl Machine for Discovery {
                 let passed_over = || Error::new(ErrorKind::NotAnIndex, "it has no title").at(url);
                 attempt.error.get_or_insert_with(passed_over);
             }
-            attempts.push(attempt);
+            // Few sites have a `/.well-known/llms.txt`, so its absence is not worth a line.
+            let is_absent = attempt.error.as_ref().map(Error::kind) == Some(ErrorKind::Absent);
+            if !(is_absent && *method == Method::WellKnown) {
+                attempts.push(attempt);
+            }
         }
         let index = best.map(|(place, index)| {
             let mut index = index.clone().reached_from(&self.start);

@@ -36,8 +36,8 @@
 //! and then at the root.
 //!
 //! Places are probed side by side, the first few while the page is still loading. The order above
-//! decides, never the order of the responses, and places after the one that had the index are not
-//! reported.
+//! decides, never the order of the responses. Places after the one that had the index are not
+//! reported, and neither is an absent `/.well-known/llms.txt`.
 
 mod guess;
 mod machine;

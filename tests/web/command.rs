@@ -48,9 +48,8 @@ fn discover_prints_the_index_or_every_attempt() {
     let none = run(&format!("discover {origin}/x.html"));
     assert_eq!((none.code, none.out.as_str()), (1, ""));
     assert!(
-        none.err.ends_with(&format!(
-            "{origin}/.well-known/llms.txt: absent (HTTP 404)\n"
-        )),
+        none.err
+            .ends_with(&format!("{origin}/llms.txt: absent (HTTP 404)\n")),
         "{}",
         none.err
     );

@@ -85,7 +85,6 @@ fn a_redirect_to_a_welcome_page_is_no_index() {
             .to_string(),
         "no llms.txt found; tried:\n  \
          https://example.com/llms.txt -> https://www.example.net/welcome: HTML where an index was expected\n  \
-         https://example.com/.well-known/llms.txt: absent (HTTP 404)\n  \
          https://example.com/llms-full.txt: absent (HTTP 404)"
     );
 }
