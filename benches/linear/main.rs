@@ -6,14 +6,11 @@
 use std::time::Instant;
 
 mod documents;
-#[cfg(feature = "fetch")]
 mod full;
-#[cfg(feature = "fetch")]
 mod html;
 #[path = "../support/memory.rs"]
 mod memory;
 mod publish;
-#[cfg(feature = "fetch")]
 mod web;
 
 /// The smaller input of each case, in bytes. The larger is ten times that.
@@ -25,11 +22,8 @@ fn main() {
         "entry point", "shape", "MB/s", "10x time", "peak/input"
     );
     documents::run();
-    #[cfg(feature = "fetch")]
     full::run();
-    #[cfg(feature = "fetch")]
     html::run();
-    #[cfg(feature = "fetch")]
     web::run();
     publish::run();
 }

@@ -93,7 +93,8 @@ fn on_loopback(reference: &Path) {
         let page = "A line of a page's text.\n".repeat(200);
         let origin = server::serve(move |exchange| {
             thread::sleep(Duration::from_millis(latency));
-            exchange.reply(200, "", &page)
+            // Each page is different, since identical text appears only once.
+            exchange.reply(200, "", format!("{page}Page {}\n", exchange.path()))
         });
         fs::write(&file, index(&origin, sections, links)).unwrap();
         let (file, mut outputs) = (file.to_str().unwrap(), (Vec::new(), Vec::new()));
