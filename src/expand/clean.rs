@@ -8,7 +8,7 @@ pub(super) use crate::full::normalize;
 use crate::links::{self, Form, Target};
 use crate::markdown::block::{Block, Blocks};
 use crate::markdown::line::Kind;
-use crate::markdown::scan::{find, starts_with_ignore_case};
+use crate::markdown::scan::{pairs, starts_with_ignore_case};
 use crate::markdown::space::trim;
 
 pub(super) const DATA_IMAGE: &str = "data:image/";
@@ -115,18 +115,10 @@ fn inside(text: &str, lines: Range<usize>) -> Range<usize> {
 
 /// Most pages have no comment, or only a generator's notice at the top.
 fn last_comment(text: &str) -> Option<usize> {
-    let starts = positions(text, b'!').filter_map(|at| at.checked_sub(1));
+    let starts = pairs::<b'!', 0, b'!'>(text).filter_map(|at| at.checked_sub(1));
     starts
         .filter(|&at| text.as_bytes()[at..].starts_with(b"<!--"))
         .last()
-}
-
-/// Each place where `text` has `wanted`.
-pub(super) fn positions(text: &str, wanted: u8) -> impl Iterator<Item = usize> {
-    let next = move |from| {
-        Some(find(text.as_bytes(), from, |byte| byte == wanted)).filter(|&at| at < text.len())
-    };
-    std::iter::successors(next(0), move |at| next(at + 1))
 }
 
 /// What to cut for the embedded images of a block, in order.

@@ -5,11 +5,10 @@ use std::fmt::{self, Write};
 use std::io;
 use std::str::FromStr;
 
-use super::clean::positions;
 use super::{Context, ContextSection, Document, tags};
 use crate::full::write::{Head, Writer, has_counts};
 use crate::markdown::block::open_fence;
-use crate::markdown::scan::find;
+use crate::markdown::scan::{find, pairs};
 
 /// How a [`Context`] is written. Each format ends in a line feed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -267,7 +266,7 @@ impl Tree<'_, '_> {
             });
         }
         let mut copied = 0;
-        for at in positions(text, b'<') {
+        for at in pairs::<b'<', 0, b'<'>(text) {
             let name = tags::name_after_bracket(&text[at + 1..]);
             // A model would take `</DOC>` for an end too, but `<Project>` is common in real code.
             if name.eq_ignore_ascii_case("doc") || self.ours.contains(name) {

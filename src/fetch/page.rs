@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Error, ErrorKind, Location, Response, Validators, header, location};
 use crate::html::token::{Token, Tokens};
 use crate::html::{self, Head, Link};
-use crate::markdown::scan::{find, starts_with_ignore_case};
+use crate::markdown::scan::starts_with_ignore_case;
 use crate::markdown::sniff;
 
 const MARKDOWN: &[&str] = &["text/markdown", "text/x-markdown"];
@@ -276,8 +276,12 @@ fn is_control(byte: u8) -> bool {
 /// in the wrong encoding.
 fn looks_binary(bytes: &[u8], is_sign: impl Fn(u8) -> bool) -> bool {
     let start = &bytes[..bytes.len().min(8000)];
+    // Not stopping at the first one lets the compiler test many bytes at once.
+    let signs = start
+        .iter()
+        .fold(0, |any, &byte| any | u8::from(is_sign(byte)));
     match start {
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => false,
-        _ => start.starts_with(b"%PDF-") || find(start, 0, is_sign) < start.len(),
+        _ => start.starts_with(b"%PDF-") || signs != 0,
     }
 }

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use super::lines;
 use crate::markdown::block::Blocks;
 use crate::markdown::line::Kind;
-use crate::markdown::scan::{line_end, skip};
+use crate::markdown::scan::{pairs, skip};
 
-/// `text` without the statements that start a paragraph outside code. A sentence that starts with
+/// The normalized `text` without the statements that start a paragraph outside code. A sentence that starts with
 /// either word stays, and so do Python's `import os` and the shell's `export A=1`.
 pub(crate) fn clean(text: &str) -> Cow<'_, str> {
     // Most pages have no statement, or have them at the top, so few blocks need to be read.
@@ -42,12 +42,9 @@ pub(crate) fn clean(text: &str) -> Cow<'_, str> {
 
 /// The start of the last line that starts like a statement.
 fn last_keyword(text: &str) -> Option<usize> {
-    // This search is far quicker than reading the lines, and few pages pass it.
-    let has = |keyword: &str| text.contains(keyword);
-    (opens_statement(text) || has("\nimport ") || has("\nexport ")).then_some(())?;
-    let next = |at: &usize| Some(line_end(text.as_bytes(), *at) + 1).filter(|&at| at < text.len());
-    let starts = std::iter::successors(Some(0), next);
-    let starts = starts.filter(|&at| matches!(text.as_bytes().get(at), Some(b'i' | b'e')));
+    // Both keywords have a `p` as their third letter, and few other lines do.
+    let later = pairs::<b'\n', 3, b'p'>(text).map(|line_end| line_end + 1);
+    let starts = std::iter::once(0).chain(later);
     starts.filter(|&at| opens_statement(&text[at..])).last()
 }
 

@@ -21,6 +21,33 @@ pub(crate) fn find(bytes: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> us
     bytes.len().min(at + hits.trailing_zeros() as usize / 8)
 }
 
+/// Each place where `text` has `FIRST`, and `GAP` bytes further on `SECOND`. Where such places are
+/// rare, this is several times as fast as [`find`].
+#[cfg(feature = "full-text")]
+pub(crate) fn pairs<const FIRST: u8, const GAP: usize, const SECOND: u8>(
+    text: &str,
+) -> impl Iterator<Item = usize> {
+    const BLOCK: usize = 4 * CHUNK;
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        loop {
+            let mut rest = bytes.get(at..)?;
+            while let Some(block) = rest.get(..BLOCK + GAP) {
+                let is_pair = |at: usize| (block[at] == FIRST) & (block[at + GAP] == SECOND);
+                if (0..BLOCK).fold(false, |any, at| any | is_pair(at)) {
+                    break;
+                }
+                rest = &rest[BLOCK..];
+            }
+            let found = find(bytes, bytes.len() - rest.len(), |byte| byte == FIRST);
+            at = found + 1;
+            if *bytes.get(found + GAP)? == SECOND {
+                return Some(found);
+            }
+        }
+    })
+}
+
 /// The fewer than `CHUNK` bytes from `at` on, and then zeros.
 #[inline(never)]
 fn tail(bytes: &[u8], at: usize) -> [u8; CHUNK] {
@@ -113,7 +140,7 @@ pub(crate) fn starts_with_ignore_case(bytes: &[u8], prefix: &str) -> bool {
 }
 
 /// The longest start of `text` that has at most `bytes` bytes.
-#[cfg(any(feature = "html", feature = "full-text"))]
+#[cfg(feature = "full-text")]
 pub(crate) fn prefix(text: &str, bytes: usize) -> &str {
     let mut ends = (0..=bytes.min(text.len())).rev();
     ends.find_map(|end| text.get(..end)).unwrap_or_default()
