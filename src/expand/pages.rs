@@ -8,15 +8,17 @@ use super::{Context, ContextSection, Document, Listing, Representation, clean};
 use crate::Url;
 use crate::fetch::{Location, location};
 use crate::full::glob::Globs;
-use crate::full::{FullText, Page, split};
+use crate::full::{FullText, Page, split, split_if_marked};
 use crate::index::{FULL, Index};
 
 /// The pages of the entry at `url`, if its `text` is full text. A page with several H1s looks like
 /// full text that has only headings to go by, so then the file's name must bear it out.
 pub(super) fn of_entry<'a>(url: &Location, text: &'a str) -> Option<FullText<'a>> {
-    let (full, name) = (split(text), url.file_name());
-    let is_marked = full.has_markers() || name.contains("llms") || name.ends_with(".txt");
-    (name == FULL || is_marked && full.holds_whole_pages()).then_some(full)
+    let name = url.file_name();
+    match name.contains("llms") || name.ends_with(".txt") {
+        true => Some(split(text)).filter(|full| name == FULL || full.holds_whole_pages()),
+        false => split_if_marked(text),
+    }
 }
 
 /// Some `text` of `index` as a document.

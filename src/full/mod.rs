@@ -27,6 +27,8 @@ pub use passage::{Passage, passages};
 pub use rank::rank;
 pub use split::{FullText, split};
 pub use verdict::is_full_text;
+#[cfg(feature = "fetch")]
+pub(crate) use verdict::split_if_marked;
 
 /// A page's `text` without a BOM, and with LF for CRLF and CR.
 #[cfg(any(feature = "fetch", feature = "generate"))]

@@ -8,6 +8,7 @@ use super::layout::{
 };
 use super::marker::{self, Matcher};
 use super::{counted, lines};
+use crate::markdown::scan::{find, is_line_end};
 
 /// One bit for each of the [`LAYOUTS`] whose marker is at `at`. If that is front matter, `next` is
 /// moved past it, since no other marker starts inside.
@@ -32,6 +33,24 @@ pub(super) fn layouts_at(text: &str, at: usize, next: &mut usize) -> u32 {
         _ => return 0,
     };
     matching(text, at, possible)
+}
+
+/// Whether one of the `wanted` layouts may match below the first line. If none does, none of them
+/// gives `text` a second page. This is cheaper than a scan, since it does not follow fences.
+pub(super) fn may_match_later(text: &str, wanted: u32) -> bool {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    loop {
+        at = 1 + find(bytes, at, |byte| is_line_end(byte) | (byte == b'<'));
+        let is_marker = match bytes[at - 1..] {
+            [] | [_] => return false,
+            // Only a `<doc>` or `<document>` may start within a line.
+            [b'<', ..] => bytes[at..].starts_with(b"doc"),
+            _ => layouts_at(text, at, &mut 0) & wanted != 0,
+        };
+        if is_marker {
+            return true;
+        }
+    }
 }
 
 fn at_heading(text: &str, at: usize) -> u32 {

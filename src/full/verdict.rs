@@ -1,6 +1,7 @@
 //! Tells full text from an index.
 
-use super::layout::{DESCRIBED_H1, Evidence, LAYOUTS, Step, WRAPPED};
+use super::layout::{ANY_H2, Evidence, LAYOUTS, Step, WRAPPED};
+use super::sieve::may_match_later;
 use super::{FullText, lines, split};
 use crate::markdown::line::{Kind, Line};
 
@@ -27,15 +28,19 @@ const SAMPLE_BYTES: usize = 4096;
 pub fn is_full_text(text: &str) -> bool {
     // The start of a large file usually settles it.
     let start = lines::prefix(text, START_BYTES);
-    split(start).holds_whole_pages() || start.len() < text.len() && split(text).holds_whole_pages()
+    let holds = |text| may_match_later(text, !(1 << ANY_H2)) && split(text).holds_whole_pages();
+    holds(start) || start.len() < text.len() && holds(text)
+}
+
+/// Splits `text` if it holds whole pages that are marked by more than headings.
+#[cfg(feature = "fetch")]
+pub(crate) fn split_if_marked(text: &str) -> Option<FullText<'_>> {
+    use super::layout::DESCRIBED_H1;
+    let full = may_match_later(text, (1 << DESCRIBED_H1) - 1).then(|| split(text))?;
+    (full.layout? < DESCRIBED_H1 && full.holds_whole_pages()).then_some(full)
 }
 
 impl FullText<'_> {
-    /// Whether its pages are marked by more than headings.
-    pub(crate) fn has_markers(&self) -> bool {
-        self.layout.is_some_and(|layout| layout < DESCRIBED_H1)
-    }
-
     pub(crate) fn holds_whole_pages(&self) -> bool {
         let count = self.starts.len();
         let Some(layout) = self.layout.filter(|_| count > 1) else {
@@ -106,5 +111,38 @@ impl Shares {
             }
         }
         shares
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const PIECES: &str = "# A\n|## B\n|# C (/c)\n|## D (/d)\n|## a.md\n|Source: /a\n|Title: T\n|\
+        /a.md\n|\n|\r|---\n|___\n|***\n|--- a.md ---\n|<!-- a.md -->\n|<doc title=\"T\">|</doc>|\
+        <page>\n|<project title=\"P\">|> Said.\n|Prose.\n|```\n|- [A](/a)\n|\u{FEFF}|<!-- lines: 1 -->\n|\
+        in a single document following the llmstxt.org standard\n";
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 4000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn the_quick_test_misses_no_second_page(
+            pieces in prop::collection::vec(prop::sample::select(Vec::from_iter(PIECES.split('|'))), 0..9)
+        ) {
+            let text = pieces.concat();
+            let full = split(&text);
+            if let Some(layout) = full.layout.filter(|_| full.starts.len() > 1) {
+                prop_assert!(may_match_later(&text, 1 << layout));
+            }
+        }
     }
 }
