@@ -1,6 +1,6 @@
 //! Rules about headings and sections.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::findings::Findings;
@@ -28,13 +28,14 @@ pub(super) fn check(doc: &LlmsTxt, found: &mut Findings<'_>) {
         }
     }
     underlined_sections(doc, found);
-    let mut names = HashSet::with_capacity(doc.all_sections().len().min(1 << 16));
+    // Names are ordered by their length first, so few are ever compared.
+    let mut names = BTreeSet::new();
     for section in doc.all_sections() {
         let Some(heading) = section.header() else {
             outside_section(doc, section, found);
             continue;
         };
-        if !names.insert(heading.name) {
+        if !names.insert((heading.name.len(), heading.name)) {
             let message = "an earlier section has this name, and some tools keep only one; merge or rename them";
             found.add(Code::DuplicateSection, heading.span.clone(), message);
         }

@@ -172,13 +172,16 @@ impl<'a> Writer<'a> {
     /// Writes what stands before the piece at `span`. The caller then writes the piece itself.
     #[inline]
     fn open(&mut self, span: Range<usize>, role: Role) {
-        if (self.last, role) == (Role::Item, Role::Item)
-            && &self.doc.source()[self.at..span.start] == "\n"
-        {
-            self.out.push_str("\n");
-        } else {
-            self.prose(span.start);
-            self.joint(span.start, role);
+        let space = &self.doc.source()[self.at..span.start];
+        match (self.last, space.as_bytes(), role) {
+            // Most pieces already have the line ends that they need.
+            (Role::Item, b"\n", Role::Item)
+            | (Role::Title | Role::Apart | Role::Item, b"\n\n", Role::Apart)
+            | (Role::Apart, b"\n\n", Role::Item) => self.out.push_str(space),
+            _ => {
+                self.prose(span.start);
+                self.joint(span.start, role);
+            }
         }
         (self.at, self.last) = (span.end, role);
     }
@@ -215,13 +218,13 @@ impl<'a> Writer<'a> {
             return self.out.push_str(space);
         }
         let had_blank = next_line(bytes, line_end(&bytes[..start], self.at)) < line_start;
-        let line = Line::read(source, line_start).kind;
+        let line = || Line::read(source, line_start).kind;
         let line_ends = match (self.last, next) {
             (Role::Start, _) => {
                 usize::from(line_start > self.at && self.at > 0 && is_line_end(bytes[self.at - 1]))
             }
             (Role::Title, Role::Prose)
-                if !had_blank && matches!(line, Kind::Heading { level: 1, .. }) =>
+                if !had_blank && matches!(line(), Kind::Heading { level: 1, .. }) =>
             {
                 1
             }
@@ -230,9 +233,8 @@ impl<'a> Writer<'a> {
             (Role::Absorbing, _) => 2,
             _ => 1 + usize::from(had_blank),
         };
-        for _ in 0..line_ends {
-            self.out.push_str(form::line_ending(source, self.at));
-        }
+        let ending = form::line_ending(source, self.at);
+        (0..line_ends).for_each(|_| self.out.push_str(ending));
         if matches!(next, Role::Item | Role::Prose) {
             self.out.push_str(&source[line_start..start]);
         }
