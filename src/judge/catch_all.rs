@@ -46,11 +46,11 @@ impl Sample {
             || found.is_file()
             || title.is_some_and(|title| asked.topic().is_named_by(title))
             || address::is_home(asked.location, asked.index);
-        let is_odd =
-            |title| address::has_moved(asked.location, found) || is_home_title(title, site);
+        let is_generic = title.is_some_and(|title| is_home_title(title, site)) || is_denial(text);
+        let has_moved = || title.is_some() && address::has_moved(asked.location, found);
         Sample {
-            fingerprint: fingerprint(verdict, text),
-            is_odd: !is_expected && (title.is_some_and(is_odd) || is_denial(text)),
+            fingerprint: fingerprint(verdict, text, is_generic),
+            is_odd: !is_expected && (is_generic || has_moved()),
             length: text.len(),
             is_expected,
             has_title: title.is_some(),
@@ -102,13 +102,17 @@ fn is_home_title(title: &str, site: &str) -> bool {
     starts.any(|start| words::starts_with(title, start)) || words::starts_with(site, title)
 }
 
-fn fingerprint(verdict: Verdict, text: &str) -> u64 {
+/// A page that `is_generic` may repeat the path that was asked for, or show a request's number or time.
+fn fingerprint(verdict: Verdict, text: &str, is_generic: bool) -> u64 {
     let mut hasher = DefaultHasher::new();
-    if verdict == Verdict::Html {
+    if verdict == Verdict::Html || is_generic {
+        let is_number = |run: &str| run.len() >= 8 && run.contains(|c: char| c.is_ascii_digit());
+        let varies =
+            |run: &str| is_generic && run.is_ascii() && (run.contains('/') || is_number(run));
         // Conversion resolves links against the page's address, so only the words are the same.
-        words::split(text)
-            .take(200)
-            .for_each(|word| hasher.write_u64(words::hash(word)));
+        let runs = text.split_ascii_whitespace().filter(|run| !varies(run));
+        let words = runs.flat_map(words::split).take(200);
+        words.for_each(|word| hasher.write_u64(words::hash(word)));
     } else {
         // The length and three samples tell pages apart without reading them whole.
         let (bytes, sample) = (text.as_bytes(), text.len().min(48));

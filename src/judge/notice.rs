@@ -42,8 +42,11 @@ pub(super) struct Redirect {
 
 /// The notice that `markdown` is, if any.
 pub(crate) fn of_text(markdown: &str, topic: &Topic<'_>) -> Option<Notice> {
-    let may_be_one = markdown.len() <= LONGEST_UNTITLED
-        || markdown.len() <= LONGEST && gist::title(markdown).and_then(in_title).is_some();
+    if markdown.len() > LONGEST {
+        return of_long(markdown, topic);
+    }
+    let may_be_one =
+        markdown.len() <= LONGEST_UNTITLED || gist::title(markdown).and_then(in_title).is_some();
     let gist = may_be_one.then(|| Gist::of(markdown))?;
     // No script draws a text that has both a title and a body.
     let is_drawn = gist.title.is_some() && !gist.body.is_empty();
@@ -52,7 +55,10 @@ pub(crate) fn of_text(markdown: &str, topic: &Topic<'_>) -> Option<Notice> {
 
 /// The notice that the page `html` is, if any. `markdown` is its converted content.
 pub(crate) fn of_html(html: &str, markdown: &str, topic: &Topic<'_>) -> Option<Notice> {
-    let gist = (markdown.len() <= LONGEST).then(|| Gist::of(markdown))?;
+    if markdown.len() > LONGEST {
+        return of_long(markdown, topic);
+    }
+    let gist = Gist::of(markdown);
     let markup = Markup::of(html);
     let tab_title = markup.title.map(decode);
     let words = gist.words().count();
@@ -81,6 +87,14 @@ pub(crate) fn of_html(html: &str, markdown: &str, topic: &Topic<'_>) -> Option<N
     said(&gist, tab_title.as_deref(), topic)
         .filter(|&notice| notice != Notice::Shell || markup.has_script)
         .or_else(|| (markdown.trim().is_empty() || is_waiting()).then_some(Notice::Shell))
+}
+
+/// A long page is a notice only if it opens as one for a missing page, above teasers for others.
+fn of_long(markdown: &str, topic: &Topic<'_>) -> Option<Notice> {
+    let (_, notice) = gist::title(markdown).and_then(in_title)?;
+    let opens_so = || addresses_visitor(&Gist::of(markdown).words().take(FORM).collect());
+    let is_about = topic.mentions_any(phrases::topics(notice));
+    (notice == Notice::NotFound && !is_about && opens_so()).then_some(notice)
 }
 
 /// Whether the page that a redirect led to is a sign-in wall. `html` is empty if it is no HTML.
@@ -143,6 +157,12 @@ fn said(gist: &Gist<'_>, tab_title: Option<&str>, topic: &Topic<'_>) -> Option<N
     let line = lines.filter_map(|line| in_title(line)).next();
     let all = gist.title.into_iter().flat_map(words::split);
     let all: Words = all.chain(gist.words()).collect();
+    let is_bare = words <= FORM / 2
+        && gist
+            .title
+            .is_none_or(|it| PADDING.iter().any(|word| it.eq_ignore_ascii_case(word)));
+    let is_source = || gist.body.iter().any(|it| it.contains(['{', '(', '=']));
+    let line = line.or_else(|| (is_bare && !is_source()).then(|| phrases::denial(&all))?);
     let (phrase, notice) = phrases::within(&all).or(line.as_ref())?;
     let may_be_one = words <= FORM || !matches!(notice, Notice::SignIn | Notice::Shell);
     (may_be_one && (!is_about(phrase, *notice) || addresses_visitor(&all))).then_some(*notice)

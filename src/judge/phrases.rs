@@ -40,7 +40,7 @@ const TITLES: [(Notice, &str); 5] = [
         Notice::SignIn,
         "sign in|signin|log in|login|log on|sign in or sign up|log in or sign up|please sign in|\
          please log in|please login|sign in required|login required|authentication required|\
-         password required|unauthorized|welcome back|anmelden|anmeldung|einloggen|connexion|\
+         password required|unauthorized|anmelden|anmeldung|einloggen|connexion|\
          se connecter|iniciar sesión|inicia sesión|entrar|iniciar sessão|fazer login|accedi|\
          inloggen|aanmelden|zaloguj się|logowanie|přihlášení|logga in|logg inn|log ind|\
          kirjaudu sisään|giriş yap|masuk|đăng nhập|вход|войти|увійти|تسجيل الدخول|ログイン|サインイン|\
@@ -103,6 +103,11 @@ const SENTENCES: [(Notice, &str); 5] = [
     ),
 ];
 
+/// Phrases that count only in a page that is one short sentence without a title.
+const DENIALS: &str = "not found|does not exist|doesn't exist|not find|t find|not available|\
+    no longer available|no content|no such file|gone missing|nicht gefunden|\
+    introuvable|no encontrado|não encontrado|не найден|не найдена|見つかりません|不存在";
+
 /// Words that a title may have around its phrase, as in `Oops! Error 404: Not found`.
 pub(super) const PADDING: &[&str] = &[
     "oops",
@@ -153,6 +158,14 @@ pub(super) fn within(words: &Words) -> Option<&'static (Words, Notice)> {
     possible
         .map(|(_, it)| it)
         .find(|(phrase, _)| words.contains(phrase))
+}
+
+/// The first of the [`DENIALS`] that `words` has.
+pub(super) fn denial(words: &Words) -> Option<(Words, Notice)> {
+    static ALL: LazyLock<Vec<Words>> =
+        LazyLock::new(|| DENIALS.split('|').map(Words::of).collect());
+    let phrase = ALL.iter().find(|phrase| words.contains(phrase))?;
+    Some((phrase.clone(), Notice::NotFound))
 }
 
 /// One bit for each word. A text that lacks a bit of a phrase need not be searched for it.

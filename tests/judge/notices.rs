@@ -221,6 +221,8 @@ fn a_tiny_page_may_explain_what_its_entry_names_in_other_words() {
             "Rate limits",
             "# Too many requests\n\nYou get 100 a minute.",
         ),
+        ("Part 2", "# Welcome back\n\nNow sew it."),
+        ("Codes", "raise Error('not found')"),
         ("Browsers", "# Support\n\nThe widget requires JavaScript."),
     ] {
         assert_eq!(of_text(entry, body).as_deref(), Ok(body));
@@ -258,5 +260,34 @@ fn markdown_below_html_paragraphs_keeps_its_lines() {
             llms_txt::fetch::Response::new(200, body).with_headers([("Content-Type", "text/html")]);
         let site = Site::new([("/readme", served)]);
         assert_eq!(outcome("[Readme](/readme)", &site).as_deref(), Ok(body));
+    }
+}
+
+#[test]
+fn a_bare_denial_and_a_notice_above_many_teasers_are_failures() {
+    let teasers = format!("- [Knots](/knots): {KNOTS}\n").repeat(60);
+    for body in [
+        "File \"a.md\" not found.",
+        "# Oops\n\nThis page has gone missing.",
+        &format!("# Page not found\n\nSorry, it is gone.\n\n{teasers}"),
+    ] {
+        assert_eq!(of_text("Sails", body), Err(Absent), "{body}");
+    }
+}
+
+#[test]
+fn a_catch_all_may_show_the_path_and_a_request_number() {
+    for start in [
+        "# Hmm\n\nWe have no text at",
+        "# Kite Docs\n\nYou asked for",
+    ] {
+        let site = |request: &llms_txt::fetch::Request| {
+            let path = request.url().path();
+            Ok(text(&format!(
+                "{start} {path} in request 7700{:04}",
+                path.len()
+            )))
+        };
+        assert_eq!(outcome("[Knots](/a.md)", &site), Err(Absent), "{start}");
     }
 }
