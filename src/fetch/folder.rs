@@ -209,6 +209,10 @@ impl Fetch for Folder {
             Ok(_) => Err(unserved(denied(
                 "a folder does not serve files of this type",
             ))),
+            Err(_) if self.root.join(&file).is_dir() => Err(Error::new(
+                ErrorKind::Absent,
+                "it is a directory without an index page",
+            )),
             Err(error) if request.purpose == Purpose::Existence => Err(error),
             Err(error) => Err(unserved(error)),
         }

@@ -1,5 +1,6 @@
 //! The folder fetcher.
 
+use llms_txt::check::LinkCheck;
 use llms_txt::discover::Index;
 use llms_txt::expand::expand;
 use llms_txt::fetch::{self, Download, ErrorKind, Fetch, Folder, Options, Request};
@@ -232,4 +233,13 @@ fn an_html_page_gives_way_to_its_twin_in_the_folder() {
     let folder = Folder::new(scratch("folder-twin", &files));
     assert_eq!(read(&local("k/"), &folder).unwrap(), twin);
     assert_eq!(read(&local("s.mdx"), &folder).unwrap(), "Sails");
+}
+
+#[test]
+fn a_link_to_a_directory_without_a_page_is_broken() {
+    let root = scratch("folder-no-page", &[("guide/knots.md", "Knots")]);
+    let folder = Folder::new(root).at(&url("/"));
+    let index = index_of(&["/guide/", "/guide", "/guide/knots.md"]);
+    let checked = fetch::run(LinkCheck::new(&index, &Options::new()), &folder);
+    assert_eq!((checked.broken, checked.unverified), (2, 0));
 }
