@@ -33,6 +33,9 @@ fn each_url_gets_the_finding_that_fits_it() {
         ("ssh://git@example.com/a", ""),
         ("git://example.com/a", ""),
         ("sftp://example.com/a", ""),
+        ("tel:112", ""),
+        ("localhost:3000/a", "invalid-url"),
+        ("example.com:8080", "invalid-url"),
         ("mailto:a@example.com", ""),
         ("htps://example.com/a", "invalid-url"),
         ("https:/example.com/a", "url-slashes"),
@@ -93,6 +96,8 @@ fn slashes_are_mended_unless_the_host_may_be_missing() {
             "https://example.com/docs/a.md",
         ),
         (r"docs\a.md?b=\c", r"docs/a.md?b=\c"),
+        ("https:/host/a", "https://host/a"),
+        (r"https://wiki\a", "https://wiki/a"),
         ("https:///docs/a.md", "https:///docs/a.md"),
     ] {
         assert_eq!(
@@ -126,6 +131,17 @@ fn slips_of_generators_are_noted() {
         ("[Tie a ](https://example.com/a): A", "truncated-name"),
         ("[Knots ](https://example.com/knots): A", ""),
         ("[Install ](https://example.com/cli): A", "truncated-name"),
+        ("[A](https://example.com/a): NULL", "placeholder-notes"),
+        (
+            "[Learn more about ](https://example.com/b): A",
+            "truncated-name",
+        ),
+        (
+            "[How you should rig ](https://example.com/rig-sails): A",
+            "truncated-name",
+        ),
+        ("[Kite Stand Model A ](https://example.com/stand): A", ""),
+        ("[Воздушные змеи ](https://example.com/zmei): A", ""),
         ("[ Padded ](https://example.com/a): A", ""),
     ] {
         assert_eq!(codes(&format!("- {entry}")), expected, "{entry}");
@@ -287,4 +303,44 @@ fn a_diagnostic_displays_as_one_line() {
         found[0].to_string(),
         format!("warning[duplicate-url]: {}", found[0].message())
     );
+}
+
+#[test]
+fn a_pre_inside_other_tags_is_code() {
+    let body = "\n<div class=\"code\"><pre>\nmirror: https://example.com/m\n</pre></div>";
+    assert_eq!(doc(body).entries().len(), 1);
+    assert_eq!((&*codes(body), &*fixed(body)), ("", body));
+}
+
+#[test]
+fn code_above_the_title_is_reported_at_the_title() {
+    let doc = parse_lenient(format!("```\nmake\n```\n{HEAD}")).unwrap();
+    let found = &lint::lint(&doc)[0];
+    assert_eq!(found.code(), Code::TextBeforeTitle);
+    assert_eq!(&doc.source()[found.span()], "# Kites");
+}
+
+#[test]
+fn short_pages_are_not_rewritten_even_if_the_first_has_a_summary() {
+    let doc = parse_lenient("# Knots\n\n> Three.\n\nTie one.\n\n# Sails\n\nSew one.\n").unwrap();
+    assert!(NotAnIndex::of(&doc).is_some());
+    assert_eq!(format(&doc), doc.source());
+}
+
+#[test]
+fn references_to_a_long_url_are_written_out_only_within_a_limit() {
+    let url = format!("https://example.com/{}", "a".repeat(4000));
+    for (references, fixes) in [(20, 20), (2000, 0)] {
+        let body = format!("{}\n[a]: {url}", "- [a]\n".repeat(references));
+        let found = lint::lint(&doc(&body));
+        assert_eq!(found.iter().filter_map(|it| it.fix()).count(), fixes);
+        assert_eq!(fixed(&body).matches(&url).count(), fixes + 1);
+    }
+}
+
+#[test]
+fn an_open_parenthesis_before_a_title_is_a_malformed_link() {
+    let body = r#"- [A](https://example.com/(a "b)"): A"#;
+    assert_eq!(codes(body), "malformed-link");
+    assert_eq!(codes(&fixed(body)), "");
 }

@@ -135,7 +135,7 @@ fn is_lenient(text: &str, is_index: bool) -> bool {
                 return !source.trim_start().starts_with("<!--") || !before.trim().is_empty();
             }
             // These end a paragraph even where CommonMark goes on with it.
-            Event::SoftBreak => {
+            Event::SoftBreak | Event::HardBreak => {
                 let line = text[span.end..].lines().next().unwrap_or_default();
                 let line = line.trim_start_matches(['>', ' ', '\t']);
                 let is_row = text[..span.start].ends_with('|') || line.starts_with('|');

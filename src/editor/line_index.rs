@@ -101,9 +101,8 @@ impl<'a> LineIndex<'a> {
         let mut at = self.character_start(span.start.max(stride * STRIDE).min(span.end));
         let mut units = self.units_before(at);
         for character in self.text[at..span.end].chars() {
-            units += self
-                .encoding
-                .count(&self.text.as_bytes()[at..at + character.len_utf8()]);
+            let bytes = &self.text.as_bytes()[at..at + character.len_utf8()];
+            units += self.encoding.count(bytes);
             if units > wanted {
                 break;
             }
@@ -117,10 +116,7 @@ impl<'a> LineIndex<'a> {
         let Some(&start) = self.line_starts.get(line) else {
             return self.text.len()..self.text.len();
         };
-        let next = self
-            .line_starts
-            .get(line + 1)
-            .map_or(self.text.len(), |&next| next);
+        let next = *self.line_starts.get(line + 1).unwrap_or(&self.text.len());
         start..start + self.text[start..next].trim_end_matches(['\n', '\r']).len()
     }
 
@@ -129,31 +125,21 @@ impl<'a> LineIndex<'a> {
     }
 
     fn units_before(&self, offset: usize) -> usize {
-        self.units[offset / STRIDE]
-            + self
-                .encoding
-                .count(&self.text.as_bytes()[offset - offset % STRIDE..offset])
+        let rest = &self.text.as_bytes()[offset - offset % STRIDE..offset];
+        self.units[offset / STRIDE] + self.encoding.count(rest)
     }
 }
 
 impl Encoding {
-    /// The units of the characters that start in `bytes`.
+    /// The units of the characters that start in `bytes`, which are at most [`STRIDE`].
     fn count(self, bytes: &[u8]) -> usize {
-        let starts = || {
-            bytes
-                .iter()
-                .map(|&byte| u16::from(byte & 0xC0 != 0x80))
-                .sum::<u16>()
-        };
+        let starts = bytes.iter().map(|&byte| u16::from(byte & 0xC0 != 0x80));
+        // A character of four bytes takes two UTF-16 units.
+        let pairs = bytes.iter().map(|&byte| u16::from(byte >= 0xF0));
         match self {
             Encoding::Utf8 => bytes.len(),
-            Encoding::Utf16 => (starts()
-                + bytes
-                    .iter()
-                    .map(|&byte| u16::from(byte >= 0xF0))
-                    .sum::<u16>())
-            .into(),
-            Encoding::Chars => starts().into(),
+            Encoding::Utf16 => usize::from(starts.sum::<u16>() + pairs.sum::<u16>()),
+            Encoding::Chars => starts.sum::<u16>().into(),
         }
     }
 }

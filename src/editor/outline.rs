@@ -1,6 +1,6 @@
 //! The tree of title, sections, subheadings and entries.
 
-use std::iter::Peekable;
+use std::iter::{self, Peekable};
 use std::ops::Range;
 
 use crate::document::Heading;
@@ -53,25 +53,20 @@ pub fn outline(doc: &LlmsTxt) -> Vec<Symbol<'_>> {
     for section in doc.all_sections() {
         let children = children(doc, section, &mut subheadings);
         match section.header() {
-            Some(it) => symbols.push(Symbol {
+            Some(it) => symbols.push(heading(
+                doc,
+                SymbolKind::Section,
+                &it,
+                section.span(),
                 children,
-                ..symbol(
-                    doc,
-                    SymbolKind::Section,
-                    it.name,
-                    section.span(),
-                    it.name_span,
-                )
-            }),
+            )),
             None => symbols.extend(children),
         }
     }
     if let Some(it) = doc.title_heading() {
         let at = symbols.partition_point(|symbol| symbol.span.start < it.span.start);
-        symbols.insert(
-            at,
-            symbol(doc, SymbolKind::Title, it.name, it.span, it.name_span),
-        );
+        let title = heading(doc, SymbolKind::Title, &it, it.span.clone(), Vec::new());
+        symbols.insert(at, title);
     }
     symbols
 }
@@ -83,72 +78,66 @@ fn children<'a>(
     subheadings: &mut Peekable<impl Iterator<Item = Heading<'a>>>,
 ) -> Vec<Symbol<'a>> {
     let span = section.span();
-    while subheadings
-        .next_if(|it| it.span.start < span.start)
-        .is_some()
-    {}
-    let mut entries = section
-        .entries()
-        .filter(|it| it.form() != EntryForm::Heading)
+    let mut groups = iter::from_fn(|| subheadings.next_if(|it| it.span.start < span.end))
+        .filter(|it| it.span.start >= span.start)
         .peekable();
-    let (mut symbols, mut heading) = (Vec::new(), None::<Heading<'a>>);
-    loop {
-        let next = subheadings.next_if(|it| it.span.start < span.end);
-        let end = next.as_ref().map_or(span.end, |next| next.span.start);
-        let below = std::iter::from_fn(|| entries.next_if(|entry| entry.span().start < end));
-        let children = below.map(|it| entry(doc, it)).collect();
-        match heading {
-            Some(it) => {
-                let span = it.span.start..trim_end(doc.source(), it.span.start..end);
-                symbols.push(Symbol {
-                    children,
-                    ..symbol(doc, SymbolKind::Subheading, it.name, span, it.name_span)
-                });
-            }
-            None => symbols = children,
-        }
-        heading = next;
-        if heading.is_none() {
-            return symbols;
-        }
+    let mut entries = (section
+        .entries()
+        .filter(|it| it.form() != EntryForm::Heading))
+    .peekable();
+    let mut entries_before = |end: usize| -> Vec<_> {
+        let before = iter::from_fn(|| entries.next_if(|it| it.span().start < end));
+        before.map(|it| entry(doc, it)).collect()
+    };
+    let mut symbols = entries_before(groups.peek().map_or(span.end, |it| it.span.start));
+    while let Some(it) = groups.next() {
+        let end = groups.peek().map_or(span.end, |next| next.span.start);
+        let span = it.span.start..trim_end(doc.source(), it.span.start..end);
+        symbols.push(heading(
+            doc,
+            SymbolKind::Subheading,
+            &it,
+            span,
+            entries_before(end),
+        ));
     }
+    symbols
 }
 
 fn entry<'a>(doc: &'a LlmsTxt, entry: FileEntry<'a>) -> Symbol<'a> {
-    let name = if entry.name().is_empty() {
-        entry.url()
-    } else {
-        entry.name()
-    };
+    let names = [entry.name(), entry.url(), &doc.source()[entry.span()]];
     Symbol {
+        kind: SymbolKind::Entry,
+        name: names
+            .into_iter()
+            .find(|it| !it.trim().is_empty())
+            .unwrap_or_default(),
         url: Some(entry.url()),
-        ..symbol(
-            doc,
-            SymbolKind::Entry,
-            name,
-            entry.span(),
-            entry.name_span(),
-        )
+        span: entry.span(),
+        name_span: entry.name_span(),
+        children: Vec::new(),
     }
 }
 
-fn symbol<'a>(
+/// The node for `heading` and what stands under it, which together cover `span`.
+fn heading<'a>(
     doc: &'a LlmsTxt,
     kind: SymbolKind,
-    name: &'a str,
+    heading: &Heading<'a>,
     span: Range<usize>,
-    name_span: Range<usize>,
+    children: Vec<Symbol<'a>>,
 ) -> Symbol<'a> {
-    let name_span = name_span.start.min(span.end)..name_span.end.min(span.end);
-    let name = Some(name)
-        .filter(|name| !name.trim().is_empty())
-        .unwrap_or(&doc.source()[span.start..name_span.end]);
+    let name_span = heading.name_span.start.min(span.end)..heading.name_span.end.min(span.end);
+    let name = match heading.name.trim() {
+        "" => &doc.source()[span.start..name_span.end],
+        _ => heading.name,
+    };
     Symbol {
         kind,
         name,
         url: None,
         span,
         name_span,
-        children: Vec::new(),
+        children,
     }
 }

@@ -24,7 +24,8 @@ const IN_LINK: Place = Place {
     in_link: true,
 };
 
-/// Whether [`is_markup`] can hold for `byte` after the first word of a line. It suits [`find`].
+/// Whether [`is_markup`] can hold for `byte` after the first word of a line. It has no branch, so
+/// that [`find`] can test many bytes at once.
 #[inline(always)]
 pub(crate) fn may_be_markup(byte: u8) -> bool {
     (byte == b'*')
@@ -107,17 +108,15 @@ pub(crate) fn link(out: &mut String, name: &str, url: &str) {
 /// parser ends a name at any `]`. Such a name keeps no code span, where these would not be decoded.
 pub(crate) fn link_without_brackets(out: &mut String, name: &str, url: &str) {
     let (bytes, mut escaped) = (name.as_bytes(), String::new());
+    let is_escaped = |at| is_markup(&bytes[..at], &bytes[at..], IN_LINK);
     line(
         &mut escaped,
         name,
         || !name.contains(['[', ']']),
-        |at| is_markup(&bytes[..at], &bytes[at..], IN_LINK),
+        is_escaped,
     );
-    out.extend([
-        "[",
-        &escaped.replace("\\[", "&#91;").replace("\\]", "&#93;"),
-        "](",
-    ]);
+    let name = escaped.replace("\\[", "&#91;").replace("\\]", "&#93;");
+    out.extend(["[", &name, "]("]);
     self::url(out, url);
     out.push(')');
 }

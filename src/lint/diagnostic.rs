@@ -71,7 +71,7 @@ impl Diagnostic {
     ///
     /// A fix is given only after it was applied to a copy of the file, where it removed its finding,
     /// added no error and lost no entry. The first call tries all the fixes of the file, which
-    /// takes as long as linting it some dozens of times.
+    /// takes as long as linting it a few dozen times. The limits of [`fix`](super::fix()) apply.
     pub fn fix(&self) -> Option<&Fix> {
         self.fixes.as_ref()?.get(self)
     }
@@ -151,16 +151,12 @@ impl Config {
 
     /// The `diagnostics` that are not ignored, regraded.
     pub fn apply(&self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        diagnostics.retain_mut(|diagnostic| {
-            let severity = self
-                .changes
-                .get(&diagnostic.code)
-                .copied()
-                .unwrap_or(Some(diagnostic.severity));
-            severity
-                .inspect(|&severity| diagnostic.severity = severity)
-                .is_some()
-        });
+        diagnostics.retain(|diagnostic| !self.ignores(diagnostic.code));
+        for diagnostic in &mut diagnostics {
+            if let Some(&Some(severity)) = self.changes.get(&diagnostic.code) {
+                diagnostic.severity = severity;
+            }
+        }
         diagnostics
     }
 }

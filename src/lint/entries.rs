@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::findings::Findings;
 use super::urls::EntryUrls;
-use super::{Code, Fix, links};
+use super::{Code, Fix, is_any, links};
 use crate::markdown::scan::{byte_at, line_end};
 use crate::write::form::{self, Gap};
 use crate::{EntryForm, FileEntry, LlmsTxt, Url, escape};
@@ -25,14 +25,11 @@ pub(super) fn check(doc: &LlmsTxt, location: Option<&Url>, found: &mut Findings<
             linked(doc, entry, found);
         }
         urls.check(entry, found);
-        if let Some(notes) = entry.notes().filter(|notes| PLACEHOLDERS.contains(notes)) {
+        if let Some(notes) = entry.notes().filter(|notes| is_any(notes, &PLACEHOLDERS)) {
             let message =
                 format!("the notes are only `{notes}`; say what the page covers, or remove them");
-            found.add(
-                Code::PlaceholderNotes,
-                entry.notes_span().unwrap_or_default(),
-                message,
-            );
+            let span = entry.notes_span().unwrap_or_default();
+            found.add(Code::PlaceholderNotes, span, message);
         }
     }
 }
@@ -61,11 +58,7 @@ pub(super) fn with_naming_headings(
     std::iter::from_fn(move || {
         let entry = entries.next()?;
         let above = previous.replace(entry);
-        if !entry.form().is_bare()
-            || !EMPTY_LABELS
-                .iter()
-                .any(|it| entry.name().eq_ignore_ascii_case(it))
-        {
+        if !entry.form().is_bare() || !is_any(entry.name(), &EMPTY_LABELS) {
             return Some((entry, None));
         }
         let own = heading(entry);
@@ -124,42 +117,39 @@ fn linked(doc: &LlmsTxt, entry: FileEntry<'_>, found: &mut Findings<'_>) {
     }
 }
 
-/// Whether the name of `entry`, which ends in a space, lacks its end. Many whole titles have a stray
-/// space, so its last word must lead on to another, or it must be short and unlike its URL.
+/// Whether the name of `entry`, which ends in a space, seems to lack its end.
+///
+/// Many whole titles have a stray space, so there must be a second sign: the last word needs another
+/// after it, the URL goes on after that word, or the name is short and the URL lacks that word.
 fn seems_cut_short(entry: FileEntry<'_>) -> bool {
-    const LEAD_ON: &str = "a an the and or of to for with in on from by using";
-    let name = entry.name().to_lowercase();
-    let word = name
-        .rsplit(|c: char| !c.is_alphanumeric())
-        .next()
-        .unwrap_or_default();
+    const NEED_MORE: &str = "a an the and or of to for with without in into on at from by as via \
+                             about using use is are your its vs";
+    let (name, url) = (entry.name(), entry.url().as_bytes());
+    let word = name.rsplit(' ').next().unwrap_or_default();
+    // A capital `A` is a letter, as in `Plan A`. URLs seldom hold the words of other scripts.
+    if matches!(word, "" | "A") || !word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return false;
+    }
     // Only the end of the URL is searched, since many reference links can share a long one.
-    let url = entry
-        .url()
-        .as_bytes()
-        .rchunks(200)
-        .next()
-        .unwrap_or_default();
-    let is_in_url = || {
-        url.windows(word.len())
-            .any(|it| it.eq_ignore_ascii_case(word.as_bytes()))
-    };
-    LEAD_ON.split(' ').any(|it| it == word)
-        || (!word.is_empty() && name.split(' ').count() <= 2 && !is_in_url())
+    let url = &url[url.len().saturating_sub(200)..];
+    let is_word = |text: &[u8]| text.eq_ignore_ascii_case(word.as_bytes());
+    let after_word = url
+        .windows(word.len())
+        .rposition(is_word)
+        .map(|at| &url[at + word.len()..]);
+    NEED_MORE.split(' ').any(|it| is_word(it.as_bytes()))
+        || match after_word {
+            Some(rest) => matches!(rest, [b'-' | b'_', b'a'..=b'z', ..]),
+            None => name.split(' ').count() <= 3,
+        }
 }
 
 /// Puts the URL of a reference link after its name. The definition stays, as prose may use it too.
 fn inline_link(entry: FileEntry<'_>) -> Fix {
     let mut text = String::from("](");
-    // Any number of entries may share one long URL. Such a fix is left to fail.
-    if entry.url().len() <= super::trial::LONGEST_URL {
-        escape::url(&mut text, entry.url());
-    }
-    Fix::new(
-        "Write the URL in the link",
-        entry.name_span().end..entry.link_span().end,
-        text + ")",
-    )
+    escape::url(&mut text, entry.url());
+    let span = entry.name_span().end..entry.link_span().end;
+    Fix::new("Write the URL in the link", span, text + ")")
 }
 
 #[inline]
@@ -213,7 +203,7 @@ fn bare_url(
             let is_line = entry.form() == EntryForm::BareLine;
             let mut text = String::from(if is_line { "- " } else { "" });
             let (name, span) = heading.unwrap_or((entry.name(), entry.name_span()));
-            // A label is Markdown already, and keeps its emphasis.
+            // A label is Markdown already, so it is copied unless it could break the link.
             if span == entry.url_span()
                 || source[span.clone()].contains(['[', ']', '<', '\\', '\n', '\r'])
             {

@@ -23,11 +23,8 @@ pub(super) fn is_markdown(doc: &LlmsTxt, found: &mut Findings<'_>) -> bool {
         found.add(Code::NotMarkdown, first_line(doc), message);
     }
     if doc.title().is_none() {
-        found.add(
-            Code::MissingTitle,
-            first_line(doc),
-            "the file has no title; start it with `# Name`",
-        );
+        let message = "the file has no title; start it with `# Name`";
+        found.add(Code::MissingTitle, first_line(doc), message);
     }
     foreign.is_none()
 }
@@ -41,11 +38,12 @@ pub(super) fn check(doc: &LlmsTxt, found: &mut Findings<'_>) {
         if let Some(block) = before.find(|block| !matches!(block.kind, Kind::Blank | Kind::Comment))
         {
             let message = "text stands before the title; move it below the summary, or into a `<!-- comment -->`";
-            found.add(
-                Code::TextBeforeTitle,
-                block.mark..block.end.min(title.span.start),
-                message,
-            );
+            // No finding points into code.
+            let span = match block.is_code() {
+                true => title.span.clone(),
+                false => block.mark..block.end.min(title.span.start),
+            };
+            found.add(Code::TextBeforeTitle, span, message);
         }
         if doc.summary().is_none() {
             let message =
@@ -71,11 +69,8 @@ fn control_character(doc: &LlmsTxt, found: &mut Findings<'_>) {
     let bytes = doc.source().as_bytes();
     let is_control = |byte: u8| (byte < b'\t') | (byte.wrapping_sub(0x0E) < b' ' - 0x0E);
     // Most files have none, and a loop without a branch tells that soonest.
-    if bytes
-        .iter()
-        .fold(0, |seen, &byte| seen | u8::from(is_control(byte)))
-        == 0
-    {
+    let note = |seen: u8, &byte: &u8| seen | u8::from(is_control(byte));
+    if bytes.iter().fold(0, note) == 0 {
         return;
     }
     let mut at = find(bytes, 0, is_control);
@@ -136,16 +131,10 @@ fn lighthouse(doc: &LlmsTxt, found: &mut Findings<'_>) {
         (has_link, "a `[name](url)` link"),
         (is_long, "50 characters or more"),
     ];
-    let lacks: Vec<_> = needs
-        .iter()
-        .filter(|(has, _)| !has)
-        .map(|(_, what)| *what)
-        .collect();
+    let lacks = needs.iter().filter(|(has, _)| !has).map(|(_, what)| *what);
+    let lacks = lacks.collect::<Vec<_>>().join(", ");
     if !lacks.is_empty() {
-        let message = format!(
-            "Chrome's Lighthouse audit fails; it needs: {}",
-            lacks.join(", ")
-        );
+        let message = format!("Chrome's Lighthouse audit fails; it needs: {lacks}");
         found.add(Code::Lighthouse, first_line(doc), message);
     }
 }

@@ -74,21 +74,16 @@ impl<'a> Findings<'a> {
         if self.ignored.covers(&finding) {
             return Added(None);
         }
+        let (start, code) = (finding.span().start, finding.code());
         if !matches!(self.purpose, Purpose::Report) && self.places.len() <= MOST_PLACES {
-            self.places
-                .push((finding.span().start as u32, finding.code()));
+            self.places.push((start as u32, code));
         }
-        let count = &mut self.counts[finding.code() as usize];
+        let count = &mut self.counts[code as usize];
         *count += 1;
         if *count <= MAX_FINDINGS_PER_RULE {
             // The few findings of one line are put in order here, which makes the final sort a merge.
-            let later = self
-                .kept
-                .iter()
-                .rev()
-                .take(3)
-                .take_while(|it| it.span().start > finding.span().start);
-            let at = self.kept.len() - later.count();
+            let latest = self.kept.iter().rev().take(3);
+            let at = self.kept.len() - latest.take_while(|it| it.span().start > start).count();
             self.kept.insert(at, finding);
             return Added(Some((self, at)));
         }

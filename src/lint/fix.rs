@@ -94,7 +94,8 @@ pub(crate) fn apply<'a>(source: &str, edits: impl IntoIterator<Item = &'a Edit>)
 /// The document after the [safe](Fix::is_safe) fixes of all rules that `config` does not ignore.
 ///
 /// A text that is [no index](crate::write::NotAnIndex), such as an `llms-full.txt`, is returned as
-/// it is. So is a file with more than 4,000,000 findings.
+/// it is. So is a file with more than 4,000,000 findings, or one whose reference links repeat
+/// so much that the URLs of its entries add up to 1 MiB more than the file.
 ///
 /// ```
 /// let doc = llms_txt::parse("#Kites\n## Docs\n- Knots: https://example.com/knots.md\n")?;
@@ -104,9 +105,11 @@ pub(crate) fn apply<'a>(source: &str, edits: impl IntoIterator<Item = &'a Edit>)
 /// ```
 pub fn fix(mut doc: LlmsTxt, config: &Config) -> LlmsTxt {
     for _ in 0..MOST_ROUNDS {
-        let (trial, mut proposals) = Trial::new(&doc);
+        let Some((trial, mut proposals)) = Trial::new(&doc) else {
+            break;
+        };
         proposals.retain(|proposal| proposal.fix.is_safe && !config.ignores(proposal.code));
-        // A fix that fails must not keep out those that it overlaps, so these get a second batch.
+        // Fixes that overlap others wait in a second batch, which is tried if the whole first fails.
         let mut batches = trial::batches(proposals, 2, false).into_iter();
         let Some(fixed) = batches.find_map(|mut batch| trial.apply(&mut batch)) else {
             break;

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::findings::Findings;
-
-use super::{Code, Fix};
+use super::{Code, Fix, is_any};
 use crate::document::Heading;
 use crate::markdown::block::Blocks;
 use crate::markdown::line::{Kind, Line};
@@ -81,11 +80,8 @@ fn named_section(
     // One finding for each section is enough.
     let mut prose = section.prose_spans().peekable();
     if !has_entries && prose.peek().is_none() {
-        found.add(
-            Code::EmptySection,
-            span.clone(),
-            "the section is empty; add links or remove it",
-        );
+        let message = "the section is empty; add links or remove it";
+        found.add(Code::EmptySection, span.clone(), message);
     } else if let Some(text) = prose.find_map(|span| first_text(doc, span)) {
         let message = "some tools fail on anything but links in a section; move this into the details or an entry's notes";
         found.add(Code::ProseInSection, text, message);
@@ -107,13 +103,9 @@ fn means_optional(name: &str) -> bool {
     let Some((first, rest)) = name.split_at_checked("optional".len()) else {
         return false;
     };
-    let is_filler = |word: &str| {
-        ["", "s", "links", "resources", "pages", "reading"]
-            .iter()
-            .any(|it| word.eq_ignore_ascii_case(it))
-    };
+    let rest = rest.trim_matches(|c: char| !c.is_alphanumeric());
     first.eq_ignore_ascii_case("optional")
-        && is_filler(rest.trim_matches(|c: char| !c.is_alphanumeric()))
+        && is_any(rest, &["", "s", "links", "resources", "pages", "reading"])
 }
 
 fn outside_section(doc: &LlmsTxt, section: Section<'_>, found: &mut Findings<'_>) {
@@ -121,17 +113,16 @@ fn outside_section(doc: &LlmsTxt, section: Section<'_>, found: &mut Findings<'_>
         return;
     };
     let message = "other tools do not fetch links that stand above the first H2; add a heading such as `## Docs`";
-    found
-        .add(Code::LinksOutsideSection, first.span(), message)
-        .fix(false, || {
-            let at = form::indentation_start(doc, first.span().start);
-            let ending = form::line_ending(doc.source(), at);
-            Fix::new(
-                "Add `## Docs` above",
-                at..at,
-                format!("## Docs{ending}{ending}"),
-            )
-        });
+    let finding = found.add(Code::LinksOutsideSection, first.span(), message);
+    finding.fix(false, || {
+        let at = form::indentation_start(doc, first.span().start);
+        let blank_line = form::line_ending(doc.source(), at).repeat(2);
+        Fix::new(
+            "Add `## Docs` above",
+            at..at,
+            format!("## Docs{blank_line}"),
+        )
+    });
 }
 
 /// One finding covers them all, since the first `##` turns the other underlines into rules.
@@ -140,18 +131,14 @@ fn underlined_sections(doc: &LlmsTxt, found: &mut Findings<'_>) {
     let mut underlined = headings.filter(Heading::is_underlined);
     if let Some(first) = underlined.next() {
         let message = "most tools do not read underlined sections; start each with `## `";
-        found
-            .add(Code::HeadingSyntax, first.span.clone(), message)
-            .fix(true, || {
-                let fix = Fix::new(
-                    "Start each section with `##`",
-                    first.span.clone(),
-                    regular(doc, &first, 2),
-                );
-                underlined.fold(fix, |fix, next| {
-                    fix.and(next.span.clone(), regular(doc, &next, 2))
-                })
-            });
+        let finding = found.add(Code::HeadingSyntax, first.span.clone(), message);
+        finding.fix(true, || {
+            let text = regular(doc, &first, 2);
+            let fix = Fix::new("Start each section with `##`", first.span, text);
+            underlined.fold(fix, |fix, it| {
+                fix.and(it.span.clone(), regular(doc, &it, 2))
+            })
+        });
     }
 }
 
@@ -170,18 +157,12 @@ fn syntax(doc: &LlmsTxt, heading: &Heading<'_>, found: &mut Findings<'_>) {
         }
         _ => "most tools do not read an underlined title; write `# Name`",
     };
-    let fix = || {
-        Fix::new(
-            "Rewrite the heading",
-            span.clone(),
-            regular(doc, heading, heading.level),
-        )
-    };
-    found
-        .add(Code::HeadingSyntax, span.clone(), message)
-        .fix(true, fix);
+    let finding = found.add(Code::HeadingSyntax, span.clone(), message);
+    let text = || regular(doc, heading, heading.level);
+    finding.fix(true, || Fix::new("Rewrite the heading", span, text()));
 }
 
+/// `heading` as the spec writes one of this `level`.
 fn regular(doc: &LlmsTxt, heading: &Heading<'_>, level: u8) -> String {
     let mut text = String::new();
     form::push_heading(&mut text, doc.source(), heading, level);

@@ -19,10 +19,11 @@ const NO_LINK: &str = "Markdown does not read this as a link; write `[name](url)
 #[inline]
 pub(super) fn check_syntax(doc: &LlmsTxt, entry: FileEntry<'_>, found: &mut Findings<'_>) {
     let (text, link, url) = (doc.source(), entry.link_span(), entry.url_span());
-    // If the name's first `]` ends it, none is stray.
+    // A name has no stray `]` if its first one is the one that ends it.
     let is_simple =
         entry.is_plain() || find(text.as_bytes(), link.start, |byte| byte == b']') + 2 == url.start;
-    if is_simple && find(&text.as_bytes()[..url.end], url.start, |byte| byte == b' ') == url.end {
+    let space = find(&text.as_bytes()[..link.end], url.start, |byte| byte == b' ');
+    if is_simple && space == link.end {
         return;
     }
     let read = Inlines::new(text, link.clone())
@@ -161,10 +162,7 @@ fn check_stretch(
 #[inline]
 fn check_inlines(doc: &LlmsTxt, range: Range<usize>, found: &mut Findings<'_>) -> bool {
     let text = &doc.source()[..range.end];
-    if find(text.as_bytes(), range.start, |byte| {
-        (byte == b']') | (byte == b'<')
-    }) == range.end
-    {
+    if find(text.as_bytes(), range.start, |b| (b == b']') | (b == b'<')) == range.end {
         return true;
     }
     let mut is_sound = true;
@@ -181,12 +179,8 @@ fn check_inlines(doc: &LlmsTxt, range: Range<usize>, found: &mut Findings<'_>) -
                 if link.flaw.is_none()
                     && matches!(link.kind, LinkKind::Inline | LinkKind::Auto) =>
             {
-                urls::check(
-                    text,
-                    &decode(&text[link.url.clone()], Syntax::Url),
-                    link.url,
-                    found,
-                );
+                let url = decode(&text[link.url.clone()], Syntax::Url);
+                urls::check(text, &url, link.url, found);
             }
             _ => {}
         }
@@ -194,7 +188,7 @@ fn check_inlines(doc: &LlmsTxt, range: Range<usize>, found: &mut Findings<'_>) -
     is_sound
 }
 
-/// Reports the link that starts with `opening`, which reaches to its URL.
+/// Reports a link that is not complete. `opening` spans its text up to where the URL starts.
 fn broken(text: &str, opening: Range<usize>, found: &mut Findings<'_>) {
     let bytes = text.as_bytes();
     let stop = find(bytes, opening.end, |byte| {

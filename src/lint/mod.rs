@@ -35,7 +35,6 @@ pub(crate) mod fix;
 mod headings;
 pub(crate) mod ignore;
 mod links;
-
 mod trial;
 mod urls;
 
@@ -70,4 +69,10 @@ fn run<'a>(doc: &'a LlmsTxt, location: Option<&Url>, purpose: Purpose) -> Findin
         links::check_prose(doc, &mut found);
     }
     found
+}
+
+/// Whether `text` is one of `words`, in any case.
+#[inline]
+fn is_any(text: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| text.eq_ignore_ascii_case(word))
 }

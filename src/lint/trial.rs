@@ -2,7 +2,7 @@
 //! is gone, it adds no error, and the meaning is kept.
 //!
 //! Reading the file once for each fix would be quadratic, so many fixes are tried at once. The file
-//! is cut into parts where each fix starts, and a fix answers for what changes in its part.
+//! is cut into parts where each fix starts, and a fix fails if its part changes for the worse.
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -11,7 +11,6 @@ use std::sync::OnceLock;
 
 use super::findings::{MOST_PLACES, Purpose};
 use super::{Code, Diagnostic, Fix, Severity, entries, fix, run, urls};
-use crate::markdown::scan::prefix;
 use crate::write::NotAnIndex;
 use crate::{LlmsTxt, parse_lenient};
 
@@ -22,8 +21,8 @@ const BATCHES: usize = 16;
 /// A batch is tried again without the fixes that failed, and given up after this many tries.
 const MOST_TRIES: usize = 4;
 
-/// Only this much of a URL is compared, since any number of reference links can share a long one.
-pub(super) const LONGEST_URL: usize = 2048;
+/// A file gets no fixes if the URLs of its entries are longer than itself by more than this.
+const MOST_SHARED_BYTES: usize = 1 << 20;
 
 /// A fix that has not been tried yet, with the rule and the span of its finding.
 pub(super) struct Proposal {
@@ -60,15 +59,14 @@ impl CheckedFixes {
     pub(super) fn get(&self, finding: &Diagnostic) -> Option<&Fix> {
         let all = self.by_finding.get_or_init(|| {
             let mut passed = BTreeMap::new();
-            if let Ok(doc) = parse_lenient(&self.source) {
-                let (trial, proposals) = Trial::new(&doc);
+            if let Ok(doc) = parse_lenient(&self.source)
+                && let Some((trial, proposals)) = Trial::new(&doc)
+            {
                 for mut batch in batches(proposals, BATCHES, true) {
                     trial.apply(&mut batch);
-                    passed.extend(
-                        batch
-                            .into_iter()
-                            .map(|it| ((it.span.start, it.code), it.fix)),
-                    );
+                    for Proposal { code, span, fix } in batch {
+                        passed.insert((span.start, code), fix);
+                    }
                 }
             }
             passed
@@ -77,8 +75,8 @@ impl CheckedFixes {
     }
 }
 
-/// Deals `proposals` into `count` batches, so that no two in a batch touch. They go to the batches in
-/// turn if `are_spread`, else to the first that has room. One that fits in none is left out.
+/// Sorts `proposals` into `count` batches, so that no two in a batch touch. They go to the batches
+/// in turn if `are_spread`, else to the first with room. One that fits in none is left out.
 pub(super) fn batches(
     mut proposals: Vec<Proposal>,
     count: usize,
@@ -106,14 +104,16 @@ pub(super) struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    /// Also gives the fixes that the rules propose. A text that is no index gets none.
-    pub(super) fn new(doc: &'a LlmsTxt) -> (Trial<'a>, Vec<Proposal>) {
-        let found = run(doc, None, Purpose::Propose);
-        let (findings, mut proposals) = (found.places, found.proposals);
-        if findings.len() > MOST_PLACES || NotAnIndex::of(doc).is_some() {
-            proposals.clear();
+    /// Also gives the fixes that the rules propose, unless the text is no index or is over a limit.
+    pub(super) fn new(doc: &'a LlmsTxt) -> Option<(Trial<'a>, Vec<Proposal>)> {
+        // Reference links can share one long URL, which would be copied and compared for each.
+        let url_bytes: usize = doc.entries().map(|entry| entry.url().len()).sum();
+        if url_bytes > doc.source().len() + MOST_SHARED_BYTES || NotAnIndex::of(doc).is_some() {
+            return None;
         }
-        (Trial { doc, findings }, proposals)
+        let found = run(doc, None, Purpose::Propose);
+        let findings = found.places;
+        (findings.len() <= MOST_PLACES).then_some((Trial { doc, findings }, found.proposals))
     }
 
     /// Removes the fixes that fail from `batch`, and gives the document with the others applied.
@@ -142,11 +142,9 @@ impl<'a> Trial<'a> {
         for proposal in batch {
             let extent = proposal.extent();
             // An entry belongs to the fix that changes it.
-            let entry = self
-                .doc
-                .entry_at(extent.start)
-                .map(|entry| entry.span().start);
-            let start = entry.unwrap_or(extent.start).max(previous_end);
+            let entry = self.doc.entry_at(extent.start);
+            let start = entry.map_or(extent.start, |entry| entry.span().start);
+            let start = start.max(previous_end);
             old_starts.push(start);
             new_starts.push(start + added - removed);
             for edit in &proposal.fix.edits {
@@ -183,16 +181,16 @@ fn is_error(code: Code) -> bool {
 struct Part {
     /// A hash of the title, summary, sections, entries and code that start in it. A safe fix keeps it.
     meaning: DefaultHasher,
-    /// How many of those it has. Even a guess loses none.
+    /// How many of those it has. Even an unsafe fix must not lose one.
     things: usize,
     errors: usize,
-    /// The findings of the rule whose fix answers for this part.
+    /// The number of findings of the rule whose fix starts this part.
     alike: usize,
 }
 
 impl Part {
-    /// The parts of `doc` when it is cut at the `starts` of the fixes in `batch`. The first fix also
-    /// answers for the part above it.
+    /// The parts of `doc` when it is cut at the `starts` of the fixes in `batch`. The part above the
+    /// first fix counts against that fix too.
     fn all(
         doc: &LlmsTxt,
         findings: &[(u32, Code)],
@@ -210,25 +208,17 @@ impl Part {
             add(title.start, [doc.title(), doc.summary(), None]);
         }
         for section in doc.all_sections() {
-            add(
-                section.span().start,
-                [section.name(), section.is_optional().then_some(""), None],
-            );
+            let optional = section.is_optional().then_some("");
+            add(section.span().start, [section.name(), optional, None]);
         }
         for (entry, heading) in entries::with_naming_headings(doc) {
             let name = heading.map_or(entry.name(), |(name, _)| name);
-            let url = urls::with_plain_slashes(prefix(entry.url(), LONGEST_URL));
+            let url = urls::with_plain_slashes(entry.url());
             add(entry.span().start, [Some(name), Some(&url), entry.notes()]);
         }
         for code in doc.blocks().filter(|block| block.is_code()) {
-            add(
-                code.content,
-                [
-                    None,
-                    (code.kept > 0).then_some("nested"),
-                    Some(&doc.source()[code.content..code.end]),
-                ],
-            );
+            let (nested, text) = (code.kept > 0, &doc.source()[code.content..code.end]);
+            add(code.content, [None, nested.then_some(""), Some(text)]);
         }
         for &(at, code) in findings {
             let number = number(at as usize);

@@ -6,7 +6,6 @@ use std::net::IpAddr;
 use std::ops::Range;
 
 use super::findings::Findings;
-
 use super::{Code, Fix};
 use crate::markdown::scan::{find, starts_with_ignore_case};
 use crate::{FileEntry, LlmsTxt, Url, UrlError, escape};
@@ -46,20 +45,16 @@ impl<'a> EntryUrls<'a> {
             self.seen.insert(normal)
         };
         if !is_new {
-            let span = if is_reference {
-                entry.link_span()
-            } else {
-                entry.url_span()
+            let span = match is_reference {
+                true => entry.link_span(),
+                false => entry.url_span(),
             };
-            found.add(
-                Code::DuplicateUrl,
-                span,
-                "an earlier entry has this URL; list each page once",
-            );
+            let message = "an earlier entry has this URL; list each page once";
+            found.add(Code::DuplicateUrl, span, message);
         }
     }
 
-    /// Reports all but a repetition, and gives the URL in the form in which it is compared.
+    /// Checks the URL of `entry` on its own, and gives the form in which it is compared to others.
     fn examine(&mut self, entry: FileEntry<'a>, found: &mut Findings<'_>) -> Cow<'a, str> {
         let (text, span) = (entry.url(), entry.url_span());
         let parsed = Url::parse(text);
@@ -86,30 +81,20 @@ impl<'a> EntryUrls<'a> {
             return text.strip_prefix("./").unwrap_or(text).into();
         };
         if is_local(&url) {
-            if !self
-                .location
-                .is_some_and(|own| is_local(own) && own.port() == url.port())
-            {
+            let is_same_server = |own: &Url| is_local(own) && own.port() == url.port();
+            if !self.location.is_some_and(is_same_server) {
                 let message = "readers on other machines cannot reach this address; use the site's public URL";
                 found.add(Code::LocalUrl, span, message);
             }
         } else if !url.is_https() {
             let at = span.start + "http".len();
-            let finding = found.add(
-                Code::InsecureUrl,
-                span,
-                "a page sent over http can be altered on its way; use https",
-            );
-            if self.source.is_char_boundary(at) {
-                finding.fix(false, || Fix::new("Use https", at..at, "s"));
-            }
+            let message = "a page sent over http can be altered on its way; use https";
+            let finding = found.add(Code::InsecureUrl, span, message);
+            finding.fix(false, || Fix::new("Use https", at..at, "s"));
         } else {
-            let slash = find(url.as_str().as_bytes(), "https://".len(), |byte| {
-                byte == b'/'
-            });
-            self.origin = text
-                .get(..=slash)
-                .filter(|origin| url.as_str().starts_with(origin));
+            let (normal, host) = (url.as_str(), "https://".len());
+            let slash = find(normal.as_bytes(), host, |byte| byte == b'/');
+            self.origin = text.get(..=slash).filter(|it| normal.starts_with(it));
         }
         if url.as_str() == text {
             text.into()
@@ -123,6 +108,8 @@ impl<'a> EntryUrls<'a> {
 /// and has no two slashes in a row there.
 #[inline]
 fn is_plain(url: &str) -> bool {
+    // The first test is for the bytes that a URL may have to percent-encode. The second finds `//`,
+    // `/.` and `/%`, since a dot segment can be written `%2e`.
     let is_odd = |before: u8, byte: u8| {
         let is_encoded = (byte.wrapping_sub(b'#') > b'z' - b'#')
             | (byte | 2 == b'>')
@@ -132,10 +119,8 @@ fn is_plain(url: &str) -> bool {
         is_encoded | ((before == b'/') & ((byte | 1 == b'/') | (byte == b'%')))
     };
     let any_odd = |bytes: &[u8]| {
-        bytes
-            .iter()
-            .zip(&bytes[1..])
-            .fold(false, |any, (&a, &b)| any | is_odd(a, b))
+        let pairs = bytes.iter().zip(&bytes[1..]);
+        pairs.fold(false, |any, (&a, &b)| any | is_odd(a, b))
     };
     let bytes = &url.as_bytes()["https://".len()..];
     // Chunks of a fixed size become vector instructions. The last overlaps the one before it.
@@ -157,33 +142,24 @@ fn is_local(url: &Url) -> bool {
     }
 }
 
-/// Reports what is wrong with any link's `url`, which is written at `span`. It tells whether
-/// nothing is.
+/// Reports what is wrong with the `url` of any link, which is written at `span`. Returns `true` if
+/// the URL is sound.
 pub(super) fn check(source: &str, url: &str, span: Range<usize>, found: &mut Findings<'_>) -> bool {
     let Some((code, message)) = fault(url) else {
         return true;
     };
     let finding = found.add(code, span.clone(), message);
     if code == Code::UrlSlashes && Url::check(url) != Err(UrlError::UnsupportedScheme) {
-        let mended = with_plain_slashes(url);
         // In `a\_b\c` the first backslash reads as an escape, but was probably meant as a slash.
         let written = source[span.clone()].replace("\\\\", "\\");
         let has_escapes =
             url.contains('\\') && written.matches('\\').count() > url.matches('\\').count();
         // In `https:///docs/a` the host is missing, and `docs` must not take its place unseen.
-        let has_host = Url::parse(url)
-            .ok()
-            .is_none_or(|url| url.host().contains('.') || is_local(&url));
-        finding.fix(has_host && !has_escapes, || {
-            let mut text = String::new();
-            escape::url(
-                &mut text,
-                &if has_escapes {
-                    with_plain_slashes(&written)
-                } else {
-                    mended
-                },
-            );
+        let is_path = |url: Url| !url.host().contains('.') && !is_local(&url);
+        let lacks_host = url.contains(":///") && Url::parse(url).is_ok_and(is_path);
+        finding.fix(!lacks_host && !has_escapes, || {
+            let (meant, mut text) = (if has_escapes { &written } else { url }, String::new());
+            escape::url(&mut text, &with_plain_slashes(meant));
             Fix::new("Correct the slashes", span, text)
         });
     }
@@ -192,9 +168,7 @@ pub(super) fn check(source: &str, url: &str, span: Range<usize>, found: &mut Fin
 
 fn fault(url: &str) -> Option<(Code, Cow<'static, str>)> {
     let starts = |text: &str, prefixes: [&str; 2]| {
-        prefixes
-            .iter()
-            .any(|it| starts_with_ignore_case(text.as_bytes(), it))
+        (prefixes.iter()).any(|it| starts_with_ignore_case(text.as_bytes(), it))
     };
     let after_scheme = || {
         url.get(find(url.as_bytes(), 0, |byte| byte == b'/') + 2..)
@@ -220,7 +194,9 @@ fn fault(url: &str) -> Option<(Code, Cow<'static, str>)> {
         Ok(()) | Err(UrlError::Relative) => {
             let message = match with_plain_slashes(url) {
                 Cow::Borrowed(_) => return None,
-                _ if before_query(url).contains('\\') => BACKSLASH,
+                _ if before_query(url).contains('\\') => {
+                    "only browsers read a backslash in a URL as a slash; write `/`"
+                }
                 _ => {
                     "the scheme is not followed by exactly two slashes, so clients disagree on the host; write `://`"
                 }
@@ -232,31 +208,36 @@ fn fault(url: &str) -> Option<(Code, Cow<'static, str>)> {
     }
 }
 
-const BACKSLASH: &str = "only browsers read a backslash in a URL as a slash; write `/`";
-
+/// What is wrong with a `url` whose scheme is neither `http` nor `https`. Most such URLs are fine.
 fn scheme_fault(url: &str) -> Option<(Code, Cow<'static, str>)> {
     let (scheme, rest) = url.split_once(':')?;
     // Browsers drop these characters from a URL.
     let scheme = scheme.replace(|c| c <= ' ', "").to_ascii_lowercase();
     let resembles_http = (scheme.starts_with("ht") || scheme.contains("ttp"))
         && scheme.bytes().all(|byte| b"htps".contains(&byte));
-    match scheme.as_str() {
+    let has_port = rest.split('/').next()?.parse::<u16>().is_ok();
+    let (code, message) = match scheme.as_str() {
         "javascript" | "vbscript" | "data" | "file" => {
             let message = format!(
                 "a `{scheme}:` URL is unsafe to follow, so tools refuse it; link to an https URL"
             );
-            Some((Code::UnsafeScheme, message.into()))
+            return Some((Code::UnsafeScheme, message.into()));
         }
-        _ if resembles_http => Some((
+        _ if resembles_http => (
             Code::InvalidUrl,
-            "the scheme is neither `http` nor `https`, but resembles them; write `https:`".into(),
-        )),
-        _ if scheme.len() == 1 && rest.starts_with('\\') => Some((
+            "the scheme is neither `http` nor `https`, but resembles them; write `https:`",
+        ),
+        _ if has_port && (scheme == "localhost" || scheme.contains('.')) => (
+            Code::InvalidUrl,
+            "the host is read as a scheme, since a `:` follows it; put `https://` before it",
+        ),
+        _ if scheme.len() == 1 && rest.starts_with('\\') => (
             Code::UrlSlashes,
-            "this is a path on a Windows drive; link to the page's URL".into(),
-        )),
-        _ => None,
-    }
+            "this is a path on a Windows drive; link to the page's URL",
+        ),
+        _ => return None,
+    };
+    Some((code, message.into()))
 }
 
 /// `url` with the slashes that a browser reads in it: two after the scheme, and one for each
@@ -270,17 +251,11 @@ pub(super) fn with_plain_slashes(url: &str) -> Cow<'_, str> {
         Some(_) => ("//", url[start..end].trim_start_matches(['/', '\\'])),
         None => ("", &url[..end]),
     };
-    match url[start..end - path.len()] == *slashes && !path.contains('\\') {
-        true => url.into(),
-        false => [
-            &url[..start],
-            slashes,
-            &path.replace('\\', "/"),
-            &url[end..],
-        ]
-        .concat()
-        .into(),
+    if url[start..end - path.len()] == *slashes && !path.contains('\\') {
+        return url.into();
     }
+    let (scheme, path, query) = (&url[..start], path.replace('\\', "/"), &url[end..]);
+    [scheme, slashes, &path, query].concat().into()
 }
 
 fn before_query(url: &str) -> &str {

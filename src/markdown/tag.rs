@@ -1,7 +1,7 @@
 //! What starts with `<` in Markdown: comments, autolinks and HTML tags. Each hides the brackets
 //! and backticks inside it.
 
-use super::scan::{byte_at, find, skip, starts_with_ignore_case};
+use super::scan::{byte_at, find, line_end, skip, starts_with_ignore_case};
 
 /// Finds the ends of one text's comments, asked in rising order.
 #[derive(Default)]
@@ -81,8 +81,17 @@ fn attribute_end(bytes: &[u8], at: usize) -> Option<usize> {
     (end > value).then_some(end)
 }
 
-/// Whether a `<pre>` tag starts at `at`.
-pub(crate) fn opens_pre(bytes: &[u8], at: usize) -> bool {
-    let after = byte_at(bytes, at + "<pre".len());
-    starts_with_ignore_case(&bytes[at..], "<pre") && (after == b'>' || after.is_ascii_whitespace())
+/// Whether a `<pre>` tag starts at `at`, or directly after other start tags there, as in `<div><pre>`.
+pub(crate) fn opens_pre(bytes: &[u8], mut at: usize) -> bool {
+    let line = &bytes[..line_end(bytes, at)];
+    loop {
+        let after = byte_at(bytes, at + "<pre".len());
+        if starts_with_ignore_case(&bytes[at..], "<pre") {
+            return after == b'>' || after.is_ascii_whitespace();
+        }
+        match start_tag_end(line, at) {
+            Some(end) if byte_at(line, end) == b'<' => at = end,
+            _ => return false,
+        }
+    }
 }

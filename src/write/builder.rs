@@ -183,11 +183,7 @@ impl Builder {
         let doc = parse(self.write(details)).map_err(BuildError::TooLarge)?;
         // Details are the one part that has no escapes.
         let is_intact = doc.details().unwrap_or_default() == details.trim_start();
-        if is_intact {
-            Ok(doc)
-        } else {
-            Err(BuildError::Details)
-        }
+        is_intact.then_some(doc).ok_or(BuildError::Details)
     }
 
     fn write(&self, details: &str) -> String {
@@ -233,10 +229,8 @@ impl Builder {
 pub(crate) fn one_line(text: &str) -> String {
     let text = text.trim_matches(is_space);
     // A loop without a branch becomes vector instructions.
-    let pairs = text
-        .as_bytes()
-        .iter()
-        .zip(text.as_bytes().get(1..).unwrap_or_default());
+    let bytes = text.as_bytes();
+    let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
     if !pairs.fold(false, |any, (&a, &b)| any | (b < b' ') | (a | b == b' ')) {
         return text.to_owned();
     }
@@ -251,11 +245,9 @@ fn trimmed_lines(text: &str) -> String {
 fn could_be_structure(details: &str, underlines_count: bool) -> bool {
     // In CommonMark these run to their closer, across blank lines.
     const RAW_HTML: [&str; 6] = ["<pre", "<script", "<style", "<textarea", "<?", "<!"];
-    let is_html = |it: Block| {
-        it.kind == Kind::Text
-            && details[it.content..it.end]
-                .lines()
-                .any(|line| line.trim_start().starts_with('<'))
+    let lines = |block: Block| details[block.content..block.end].lines();
+    let opens = |block: Block, tag: &str| {
+        lines(block).any(|line| starts_with_ignore_case(line.trim_start().as_bytes(), tag))
     };
     let is_structure = |block: Block| match block.kind {
         Kind::Heading { level, .. } => level <= 2,
@@ -264,31 +256,19 @@ fn could_be_structure(details: &str, underlines_count: bool) -> bool {
         // CommonMark may take the second line of a definition for a fence.
         Kind::Definition => details[block.content..block.end].contains('\n'),
         // CommonMark ends a list item, and its code, at a line that is indented less.
-        Kind::Fence => {
-            let indent = block.content - block.start;
-            let mut below = details[block.content..block.end].lines().skip(1);
-            below.any(|line| {
-                !line
-                    .bytes()
-                    .take(indent)
-                    .all(|byte| byte == b' ' || byte == b'>')
-            })
-        }
-        Kind::Text | Kind::Item | Kind::Code => {
-            details[block.content..block.end].lines().any(|line| {
-                RAW_HTML
-                    .iter()
-                    .any(|tag| starts_with_ignore_case(line.trim_start().as_bytes(), tag))
-            })
-        }
+        Kind::Fence => lines(block).skip(1).any(|line| {
+            let mut indentation = line.bytes().take(block.content - block.start);
+            indentation.any(|byte| byte != b' ' && byte != b'>')
+        }),
+        Kind::Text | Kind::Item | Kind::Code => RAW_HTML.iter().any(|tag| opens(block, tag)),
         _ => false,
     };
-    // HTML above a fence can make CommonMark pair the fences otherwise.
+    // HTML above a fence can make CommonMark pair the fences differently.
     Blocks::index(details, 0, 0)
         .chain(Blocks::page(details))
         .any(is_structure)
         || (Blocks::page(details).any(|it| it.kind == Kind::Fence)
-            && Blocks::page(details).any(is_html))
+            && Blocks::page(details).any(|it| it.kind == Kind::Text && opens(it, "<")))
 }
 
 impl fmt::Display for BuildError {

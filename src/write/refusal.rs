@@ -1,11 +1,11 @@
-//! Tells the texts that must not be rewritten as an index.
+//! Recognises text that is not an index, and so must not be formatted or fixed.
 
 use std::fmt;
 
 use crate::markdown::space::is_space;
 use crate::{LlmsTxt, Section, full};
 
-/// Why a text is neither formatted nor fixed: it is something else than an index, and the spec's
+/// Why a text is neither formatted nor fixed: it is not an index, and the spec's
 /// form would damage it. Its message is one line that says what the text is.
 ///
 /// ```
@@ -22,11 +22,11 @@ pub struct NotAnIndex(&'static str);
 
 impl NotAnIndex {
     /// Judges `doc` by its content. It refuses [full text](full::is_full_text), HTML, JSON, a
-    /// robots.txt, a script, and a text without entries that has no title or reads as comments
-    /// between other lines.
+    /// robots.txt, a script, and a text without entries that has no title, or has text under a
+    /// second `#` line, as pages and configuration files do.
     pub fn of(doc: &LlmsTxt) -> Option<NotAnIndex> {
         let source = doc.source();
-        let is_comment = |section: Section<'_>| {
+        let is_h1_with_text = |section: Section<'_>| {
             section.header().is_some_and(|it| it.level == 1) && section.prose().next().is_some()
         };
         // This saves a scan of most indexes. Full text has prose for at least half its length.
@@ -38,12 +38,12 @@ impl NotAnIndex {
             "a script"
         } else if !is_mostly_entries() && full::is_full_text(source) {
             "full text, made of whole pages"
-        } else if doc.entries().len() > 0 || doc.summary().is_some() {
+        } else if doc.entries().len() > 0 {
             return None;
         } else if doc.title().is_none() && !source.chars().all(is_space) {
             "text without a title or entries"
-        } else if doc.all_sections().any(is_comment) {
-            "text with several `#` lines, and without a summary or entries"
+        } else if doc.all_sections().any(is_h1_with_text) {
+            "text with several `#` lines and no entries"
         } else {
             return None;
         };

@@ -78,20 +78,31 @@ fn run(args: &Args) -> Outcome {
         config.severity(code, Severity::Error)
     });
     let (mut reports, mut counts) = (Vec::new(), Vec::new());
-    let outcome = failure::each(&args.operands, |source| match read(args, source)? {
-        Ok((input, url)) => check(
-            args,
-            source,
-            input,
-            url,
-            &config,
-            (&mut reports, &mut counts),
-        ),
-        Err(error) => {
+    let outcome = failure::each(&args.operands, |source| {
+        let (mut input, url) = read(args, source)?.map_err(|error| {
             let failure = Failure::about(&error.name, &error.message);
             reports.push(Report::Unreadable(error));
-            Err(failure)
+            failure
+        })?;
+        let mut outcome = Ok(());
+        if args.is_on(&FIX) {
+            outcome = fix(&mut input, &config);
         }
+        let mut found = match online::base_url(args)?.as_ref().or(url.as_ref()) {
+            Some(url) => lint::lint_at(&input.doc, url),
+            None => lint::lint(&input.doc),
+        };
+        if args.is_on(&CHECK_LINKS) && outcome.is_ok() {
+            outcome = links::check(args, source, &input, url.as_ref()).and_then(|checked| {
+                counts.push(links::counts(&input.name, &checked));
+                let outcome = links::conclude(args, &input.name, &checked);
+                found.extend(checked.diagnostics);
+                found.sort_by_key(|finding| finding.span().start);
+                outcome
+            });
+        }
+        reports.push(Report::Linted(Box::new(input), config.apply(found)));
+        outcome
     });
     if matches!(outcome, Err(Failure::Usage(_))) {
         return outcome;
@@ -110,10 +121,9 @@ fn run(args: &Args) -> Outcome {
         say(totals);
     }
     counts.iter().for_each(say);
-    let failing = if args.is_on(&STRICT) {
-        Severity::Warning
-    } else {
-        Severity::Error
+    let failing = match args.is_on(&STRICT) {
+        true => Severity::Warning,
+        false => Severity::Error,
     };
     let mut all = reports.iter().flat_map(Report::findings);
     // Warnings that were only counted leave the report incomplete.
@@ -156,47 +166,12 @@ fn read(args: &Args, source: &OsStr) -> Outcome<Result<(Input, Option<Url>), Unr
     }))
 }
 
-/// Adds the report on `input` to `reports`, and the last line of its link check to `counts`.
-/// `url` is where it was fetched from.
-fn check(
-    args: &Args,
-    source: &OsStr,
-    mut input: Input,
-    url: Option<Url>,
-    config: &Config,
-    (reports, counts): (&mut Vec<Report>, &mut Vec<String>),
-) -> Outcome {
-    let mut outcome = Ok(());
-    if args.is_on(&FIX) {
-        outcome = fix(&mut input, config);
-    }
-    let mut found = match online::base_url(args)?.as_ref().or(url.as_ref()) {
-        Some(url) => lint::lint_at(&input.doc, url),
-        None => lint::lint(&input.doc),
-    };
-    if args.is_on(&CHECK_LINKS) && outcome.is_ok() {
-        outcome = links::check(args, source, &input, url.as_ref()).and_then(|checked| {
-            counts.push(links::counts(&input.name, &checked));
-            let outcome = links::conclude(args, &input.name, &checked);
-            found.extend(checked.diagnostics);
-            found.sort_by_key(|finding| finding.span().start);
-            outcome
-        });
-    }
-    reports.push(Report::Linted(Box::new(input), config.apply(found)));
-    outcome
-}
-
 fn fix(input: &mut Input, config: &Config) -> Outcome {
     let Some(path) = &input.path else {
-        let what = if input.name == "<stdin>" {
-            "standard input"
-        } else {
-            "a URL"
-        };
-        return Err(Failure::usage(format!(
-            "--fix needs a file; it cannot change {what}"
-        )));
+        let is_stdin = input.name == "<stdin>";
+        let what = if is_stdin { "standard input" } else { "a URL" };
+        let message = format!("--fix needs a file; it cannot change {what}");
+        return Err(Failure::usage(message));
     };
     input.require_name_of_index()?;
     if let Some(error) = NotAnIndex::of(&input.doc) {

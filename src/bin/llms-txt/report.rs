@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::str::FromStr;
 
 use llms_txt::editor::{Encoding, LineIndex, Position};
@@ -58,9 +59,8 @@ pub struct Style {
     pub has_colour: bool,
 }
 
-/// One file's name and lines. Its BOM does not count as a column, since editors do not show it.
+/// One file's lines. Its BOM does not count as a column, since editors do not show it.
 struct File<'a> {
-    name: &'a str,
     text: &'a str,
     bom: usize,
     lines: LineIndex<'a>,
@@ -76,7 +76,6 @@ impl<'a> File<'a> {
         let source = &source[..end];
         let text = source.strip_prefix('\u{FEFF}').unwrap_or(source);
         File {
-            name: &input.name,
             text,
             bom: source.len() - text.len(),
             lines: LineIndex::new(text, Encoding::Chars),
@@ -90,25 +89,26 @@ impl<'a> File<'a> {
 
 /// A finding as the formats for programs show it.
 struct Row<'a> {
+    name: &'a str,
     code: Code,
     severity: Severity,
-    start: Position,
+    place: Range<Position>,
     message: &'a str,
 }
 
-pub fn write<'a>(
+pub fn write(
     out: &mut dyn Write,
-    reports: &'a [Report],
+    reports: &[Report],
     format: Format,
     style: Style,
 ) -> io::Result<()> {
     let mut json = JsonRows::default();
-    let mut row =
-        |out: &mut dyn Write, name: &'a str, row: Row<'a>, end: &dyn Fn() -> Position| match format
-        {
-            Format::Json => json.write(out, name, row),
-            _ => github(out, name, row, end()),
-        };
+    let mut row = |out: &mut dyn Write, row| match format {
+        Format::Json => json.write(out, row),
+        Format::Github => github(out, row),
+        // An unreadable file has had its message on stderr.
+        Format::Text => Ok(()),
+    };
     for report in reports {
         match report {
             Report::Linted(_, all) if all.is_empty() => {}
@@ -116,37 +116,28 @@ pub fn write<'a>(
             Report::Linted(input, all) => {
                 let file = File::new(input, input.doc.source().len());
                 for found in all {
-                    let (code, severity, message) =
-                        (found.code(), found.severity(), found.message());
                     let start = file.position(found.span().start);
-                    row(
-                        out,
-                        file.name,
-                        Row {
-                            code,
-                            severity,
-                            start,
-                            message,
-                        },
-                        &|| file.position(found.span().end),
-                    )?;
+                    // JSON does not show the end.
+                    let end = (format == Format::Github).then(|| file.position(found.span().end));
+                    let found = Row {
+                        name: &input.name,
+                        code: found.code(),
+                        severity: found.severity(),
+                        place: start..end.unwrap_or(start),
+                        message: found.message(),
+                    };
+                    row(out, found)?;
                 }
             }
-            // For a person, the message on stderr says it all.
-            Report::Unreadable(_) if format == Format::Text => {}
             Report::Unreadable(Unreadable { name, at, message }) => {
-                let (code, severity) = (Code::UnreadableFile, Severity::Error);
-                row(
-                    out,
+                let found = Row {
                     name,
-                    Row {
-                        code,
-                        severity,
-                        start: *at,
-                        message,
-                    },
-                    &|| *at,
-                )?;
+                    code: Code::UnreadableFile,
+                    severity: Severity::Error,
+                    place: *at..*at,
+                    message,
+                };
+                row(out, found)?;
             }
         }
     }
@@ -158,25 +149,17 @@ pub fn write<'a>(
 
 /// The counts in one line, unless there is nothing to count.
 pub fn totals(reports: &[Report], suggests_fix: bool) -> Option<String> {
-    let all = || reports.iter().flat_map(Report::findings);
-    all().next()?;
-    let [errors, warnings, notes]: [usize; 3] =
-        [Severity::Error, Severity::Warning, Severity::Info].map(|severity| {
-            all()
-                .filter(|it| it.severity() == severity)
-                .map(Diagnostic::count)
-                .sum()
-        });
-    let hint = match all()
-        .filter(|found| suggests_fix && found.may_be_fixable())
-        .count()
-    {
-        0 => String::new(),
-        fixable => format!("; --fix may mend {fixable}"),
-    };
-    Some(format!(
-        "errors: {errors}, warnings: {warnings}, info: {notes}{hint}"
-    ))
+    let (mut counts, mut fixable) = ([0; 3], 0);
+    for found in reports.iter().flat_map(Report::findings) {
+        counts[found.severity() as usize] += found.count();
+        fixable += usize::from(found.may_be_fixable());
+    }
+    let [info, warnings, errors] = counts;
+    let mut line = format!("errors: {errors}, warnings: {warnings}, info: {info}");
+    if suggests_fix && fixable > 0 {
+        line += &format!("; --fix may mend {fixable}");
+    }
+    (counts != [0; 3]).then_some(line)
 }
 
 /// Writes the items of the JSON array. Most differ from the one before only in their place, so the
@@ -189,13 +172,9 @@ struct JsonRows<'a> {
 }
 
 impl<'a> JsonRows<'a> {
-    fn write(&mut self, out: &mut dyn Write, name: &'a str, row: Row<'a>) -> io::Result<()> {
-        let Row {
-            code,
-            severity,
-            start,
-            message,
-        } = row;
+    fn write(&mut self, out: &mut dyn Write, row: Row<'a>) -> io::Result<()> {
+        let (name, code, message) = (row.name, row.code, row.message);
+        let (severity, start) = (row.severity, row.place.start);
         out.write_all(if self.last.is_none() { b"[" } else { b"," })?;
         if self.last.replace((name, code, message)) != self.last {
             let [name, message] = [name, message].map(JsonString::from);
@@ -211,26 +190,23 @@ impl<'a> JsonRows<'a> {
 }
 
 /// Writes a workflow command. GitHub takes columns only for a finding within one line.
-fn github(out: &mut dyn Write, name: &str, row: Row<'_>, end: Position) -> io::Result<()> {
+fn github(out: &mut dyn Write, row: Row<'_>) -> io::Result<()> {
     let data = |text: &str| {
-        printable(
-            &text
-                .replace('%', "%25")
-                .replace('\r', "%0D")
-                .replace('\n', "%0A"),
-        )
+        let text = text.replace('%', "%25");
+        printable(&text.replace('\r', "%0D").replace('\n', "%0A"))
     };
-    let name = data(name).replace(':', "%3A").replace(',', "%2C");
+    let name = data(row.name).replace(':', "%3A").replace(',', "%2C");
+    let Range { start, end } = row.place;
     let level = match row.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Info => "notice",
     };
-    let extent = match end.line == row.start.line {
-        true => format!("col={},endColumn={}", row.start.column + 1, end.column + 1),
+    let extent = match end.line == start.line {
+        true => format!("col={},endColumn={}", start.column + 1, end.column + 1),
         false => format!("endLine={}", end.line + 1),
     };
-    let (line, code, message) = (row.start.line + 1, row.code, data(row.message));
+    let (line, code, message) = (start.line + 1, row.code, data(row.message));
     writeln!(
         out,
         "::{level} file={name},line={line},{extent},title={code}::{message}"
@@ -265,22 +241,17 @@ fn text(out: &mut dyn Write, input: &Input, all: &[Diagnostic], style: Style) ->
             "{name}:{line}:{column}: {colour}{severity}[{code}]{reset}: {message}"
         )?;
         writeln!(out, "  | {before}{within}{after}")?;
-        writeln!(
-            out,
-            "  | {}{colour}{}{reset}",
+        let (indent, marks) = (
             " ".repeat(width(&before)),
-            "^".repeat(width(&within).max(1))
-        )?;
+            "^".repeat(width(&within).max(1)),
+        );
+        writeln!(out, "  | {indent}{colour}{marks}{reset}")?;
     }
-    for (code, count) in counts
-        .into_iter()
-        .filter(|&(_, count)| count > MOST_ALIKE && !style.shows_all)
-    {
-        writeln!(
-            out,
-            "{name}: {} more of {code}; --all shows them",
-            count - MOST_ALIKE
-        )?;
+    for (code, count) in counts {
+        if count > MOST_ALIKE && !style.shows_all {
+            let more = count - MOST_ALIKE;
+            writeln!(out, "{name}: {more} more of {code}; --all shows them")?;
+        }
     }
     Ok(())
 }

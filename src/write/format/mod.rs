@@ -9,12 +9,11 @@ use std::ops::Range;
 use super::NotAnIndex;
 use super::form;
 use crate::document::Heading;
-use crate::markdown::block::Blocks;
+use crate::markdown::block::{Block, Blocks};
 use crate::markdown::line::Kind;
-use writer::Writer;
-
 use crate::markdown::space::is_space;
 use crate::{EntryForm, LlmsTxt, Section, parse_lenient};
+use writer::Writer;
 
 /// The source with its headings, bullets, separators and blank lines in the spec's form.
 ///
@@ -39,7 +38,7 @@ pub fn format(doc: &LlmsTxt) -> String {
 ///
 /// # Errors
 ///
-/// The text is something else than an index.
+/// The text is not an index.
 pub fn try_format(doc: &LlmsTxt) -> Result<Cow<'_, str>, NotAnIndex> {
     NotAnIndex::of(doc).map_or(Ok(()), Err)?;
     Ok(match dedented(doc) {
@@ -48,9 +47,11 @@ pub fn try_format(doc: &LlmsTxt) -> Result<Cow<'_, str>, NotAnIndex> {
     })
 }
 
+/// Formats `doc`, and makes sure that it reads as before.
+///
 /// A narrower bullet can turn the text below it into code, and a new separator can complete a link
-/// that had failed. After such a change the result is read again. If it reads otherwise, the
-/// entries are left as they are written.
+/// that had failed. After such a change the result is read again. If it reads differently,
+/// the entries are left as they are written.
 fn checked(doc: &LlmsTxt) -> Cow<'_, str> {
     for rewrites_entries in [true, false] {
         let (formatted, is_doubtful) = write(doc, rewrites_entries);
@@ -64,13 +65,8 @@ fn checked(doc: &LlmsTxt) -> Cow<'_, str> {
 
 /// Each piece of code, and the number of list items and quotes that it continues.
 fn code(doc: &LlmsTxt) -> impl Iterator<Item = (&str, usize)> {
-    let blocks = doc.blocks().filter(|block| block.is_code());
-    blocks.map(|block| {
-        (
-            doc.source()[block.content..block.end].trim_matches(is_space),
-            block.kept,
-        )
-    })
+    let (source, blocks) = (doc.source(), doc.blocks().filter(Block::is_code));
+    blocks.map(|it| (source[it.content..it.end].trim_matches(is_space), it.kept))
 }
 
 /// Gives the formatted text, and whether it has a change that could alter how it reads.
@@ -137,22 +133,19 @@ impl Landmark<'_> {
 
 /// The headings and the summary in file order, without the subheadings in the details.
 fn landmarks(doc: &LlmsTxt) -> impl Iterator<Item = Landmark<'_>> {
-    let header = doc
-        .title_heading()
-        .map(Landmark::Title)
-        .into_iter()
-        .chain(doc.summary_span().map(Landmark::Summary));
-    let sections = doc
-        .all_sections()
-        .filter_map(Section::header)
-        .map(Landmark::Heading);
+    let (title, summary) = (doc.title_heading(), doc.summary_span());
+    let header = (title.map(Landmark::Title).into_iter()).chain(summary.map(Landmark::Summary));
+    let sections = doc.all_sections().filter_map(Section::header);
     let details = doc.details_span().unwrap_or_default();
-    let subheadings = doc
-        .subheadings()
-        .filter(move |it| !details.contains(&it.span.start));
-    merge(header, merge(sections, subheadings.map(Landmark::Heading)))
+    let deeper = (doc.subheadings()).filter(move |it| !details.contains(&it.span.start));
+    let below = merge(
+        sections.map(Landmark::Heading),
+        deeper.map(Landmark::Heading),
+    );
+    merge(header, below)
 }
 
+/// Joins two sequences that are each in file order.
 fn merge<'a>(
     one: impl Iterator<Item = Landmark<'a>>,
     other: impl Iterator<Item = Landmark<'a>>,

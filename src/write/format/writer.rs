@@ -95,7 +95,7 @@ impl<'a> Writer<'a> {
         self.out.push_str(&self.heading);
     }
 
-    /// Writes `entry`, with `- ` and `: ` unless it `stays` as it is.
+    /// Writes `entry` with `- ` and `: `, or unchanged if it `stays`.
     #[inline]
     pub(super) fn entry(&mut self, entry: FileEntry<'_>, stays: bool) {
         let (source, span) = (self.doc.source(), entry.span());
@@ -119,7 +119,8 @@ impl<'a> Writer<'a> {
 
     fn any_entry(&mut self, entry: FileEntry<'_>, stays: bool) {
         let (source, mut span) = (self.doc.source(), entry.span());
-        // Rare spaces stay: without its no-break space, a wrapped `#` would be a heading.
+        // Unusual spaces at the end are kept: a wrapped line that is `#` and a no-break space
+        // would become a heading without it.
         let blanks_end = skip(source.as_bytes(), span.end, |byte| {
             byte == b' ' || byte == b'\t'
         });
