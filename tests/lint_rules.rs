@@ -137,7 +137,7 @@ fn slips_of_generators_are_noted() {
             "truncated-name",
         ),
         (
-            "[How you should rig ](https://example.com/rig-sails): A",
+            "[How to rig ](https://example.com/rig-sails): A",
             "truncated-name",
         ),
         ("[Kite Stand Model A ](https://example.com/stand): A", ""),

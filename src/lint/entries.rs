@@ -120,7 +120,7 @@ fn linked(doc: &LlmsTxt, entry: FileEntry<'_>, found: &mut Findings<'_>) {
 /// Whether the name of `entry`, which ends in a space, seems to lack its end.
 ///
 /// Many whole titles have a stray space, so there must be a second sign: the last word needs another
-/// after it, the URL goes on after that word, or the name is short and the URL lacks that word.
+/// after it, or the name is short and its URL lacks that word or goes on after it.
 fn seems_cut_short(entry: FileEntry<'_>) -> bool {
     const NEED_MORE: &str = "a an the and or of to for with without in into on at from by as via \
                              about using use is are your its vs";
@@ -133,14 +133,12 @@ fn seems_cut_short(entry: FileEntry<'_>) -> bool {
     // Only the end of the URL is searched, since many reference links can share a long one.
     let url = &url[url.len().saturating_sub(200)..];
     let is_word = |text: &[u8]| text.eq_ignore_ascii_case(word.as_bytes());
-    let after_word = url
-        .windows(word.len())
-        .rposition(is_word)
-        .map(|at| &url[at + word.len()..]);
+    let in_url = url.windows(word.len()).rposition(is_word);
+    let words = name.split(' ').count();
     NEED_MORE.split(' ').any(|it| is_word(it.as_bytes()))
-        || match after_word {
-            Some(rest) => matches!(rest, [b'-' | b'_', b'a'..=b'z', ..]),
-            None => name.split(' ').count() <= 3,
+        || match in_url.map(|at| &url[at + word.len()..]) {
+            Some(rest) => words <= 3 && matches!(rest, [b'-' | b'_', b'a'..=b'z', ..]),
+            None => words <= 2,
         }
 }
 

@@ -21,9 +21,6 @@ const BATCHES: usize = 16;
 /// A batch is tried again without the fixes that failed, and given up after this many tries.
 const MOST_TRIES: usize = 4;
 
-/// A file gets no fixes if the URLs of its entries are longer than itself by more than this.
-const MOST_SHARED_BYTES: usize = 1 << 20;
-
 /// A fix that has not been tried yet, with the rule and the span of its finding.
 pub(super) struct Proposal {
     pub(super) code: Code,
@@ -108,7 +105,8 @@ impl<'a> Trial<'a> {
     pub(super) fn new(doc: &'a LlmsTxt) -> Option<(Trial<'a>, Vec<Proposal>)> {
         // Reference links can share one long URL, which would be copied and compared for each.
         let url_bytes: usize = doc.entries().map(|entry| entry.url().len()).sum();
-        if url_bytes > doc.source().len() + MOST_SHARED_BYTES || NotAnIndex::of(doc).is_some() {
+        let most_url_bytes = doc.source().len().saturating_mul(4).max(1 << 20);
+        if url_bytes > most_url_bytes || NotAnIndex::of(doc).is_some() {
             return None;
         }
         let found = run(doc, None, Purpose::Propose);
