@@ -96,3 +96,14 @@ fn a_link_to_a_missing_file_stays_a_link() {
     assert!(root.join("out/link").is_symlink() && root.join("out/real.json").is_file());
     assert_eq!(run_in(&root, "parse a -o loop").code, 1);
 }
+
+#[test]
+fn two_pages_with_a_link_are_not_rewritten() {
+    let text = "Pass the line through the ring, and pull it tight.\n\n".repeat(10);
+    let pages = format!("# Knots\n\n{text}* [Sails](sails.md)\n\n# Sails\n\n{text}");
+    let root = scratch("two-pages", &[("all.txt", &pages)]);
+    for line in ["fmt all.txt", "lint --fix all.txt"] {
+        assert_eq!(run_in(&root, line).code, 1);
+        assert_eq!(fs::read_to_string(root.join("all.txt")).unwrap(), pages);
+    }
+}

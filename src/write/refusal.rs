@@ -5,6 +5,9 @@ use std::fmt;
 use crate::markdown::space::is_space;
 use crate::{LlmsTxt, Section, full};
 
+/// The bytes that must follow a second H1 for it to be taken for the start of a page.
+const SHORTEST_PAGE: usize = 400;
+
 /// Why a text is neither formatted nor fixed: it is not an index, and the spec's
 /// form would damage it. Its message is one line that says what the text is.
 ///
@@ -22,22 +25,30 @@ pub struct NotAnIndex(&'static str);
 
 impl NotAnIndex {
     /// Judges `doc` by its content. It refuses [full text](full::is_full_text), HTML, JSON, a
-    /// robots.txt, a script, and a text without entries that has no title, or has text under a
-    /// second `#` line, as pages and configuration files do.
+    /// robots.txt, a script, two pages of prose, and a text without entries that has no title, or
+    /// has text under a second `#` line, as pages and configuration files do.
     pub fn of(doc: &LlmsTxt) -> Option<NotAnIndex> {
         let source = doc.source();
         let is_h1_with_text = |section: Section<'_>| {
             section.header().is_some_and(|it| it.level == 1) && section.prose().next().is_some()
         };
+        // Two pages with only headings are too few for `is_full_text`, but must not be rewritten.
+        let is_two_pages = || {
+            let mut others = doc.all_sections().filter(|&it| is_h1_with_text(it));
+            let is_long = |it: Section<'_>| source.len() - it.span().start >= SHORTEST_PAGE;
+            doc.summary().is_none() && others.next().is_some_and(is_long) && others.next().is_none()
+        };
+        let listed: usize = doc.entries().map(|it| it.span().len()).sum();
         // This saves a scan of most indexes. Full text has prose for at least half its length.
-        let is_mostly_entries =
-            || doc.entries().map(|it| it.span().len()).sum::<usize>() > source.len() / 4 * 3;
+        let is_mostly_entries = listed > source.len() / 4 * 3;
         let description = if let Some(foreign) = doc.foreign() {
             foreign.description()
         } else if source.starts_with("#!/") {
             "a script"
-        } else if !is_mostly_entries() && full::is_full_text(source) {
+        } else if !is_mostly_entries && full::is_full_text(source) {
             "full text, made of whole pages"
+        } else if listed < source.len() / 4 && is_two_pages() {
+            "two pages, each under its own `#` line"
         } else if doc.entries().len() > 0 {
             return None;
         } else if doc.title().is_none() && !source.chars().all(is_space) {
