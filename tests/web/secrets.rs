@@ -251,3 +251,13 @@ fn headers_come_from_a_file() {
     assert_eq!(ran.code, 0, "{}", ran.err);
     assert!(run_in(&folder, "ctx --help").out.contains("@FILE"));
 }
+
+#[test]
+fn a_url_without_its_scheme_is_not_repeated() {
+    let ran = run_in(
+        &scratch("no-scheme", &[]),
+        "ctx localhost/docs?token=SECRET",
+    );
+    assert!(ran.code == 2 && ran.err.contains("https://"), "{}", ran.err);
+    assert!(!ran.err.contains("SECRET"));
+}

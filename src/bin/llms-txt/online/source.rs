@@ -222,6 +222,12 @@ pub fn as_url(source: &OsStr) -> Outcome<Option<Url>> {
         text.split_once("://")
             .is_some_and(|(name, _)| is_scheme(name))
     });
+    // A message about a missing file would repeat the query, which may be secret.
+    if text.is_none() && source.as_encoded_bytes().contains(&b'?') && !Path::new(source).exists() {
+        return Err(Failure::usage(
+            "there is no such file, and a URL must start with https:// or http://",
+        ));
+    }
     text.map(Url::parse).transpose().map_err(Failure::usage)
 }
 
