@@ -344,3 +344,12 @@ fn an_open_parenthesis_before_a_title_is_a_malformed_link() {
     assert_eq!(codes(body), "malformed-link");
     assert_eq!(codes(&fixed(body)), "");
 }
+
+#[test]
+fn a_lone_bracket_does_not_start_a_definition_in_the_lines_below() {
+    assert!(
+        doc("\n[\n\n## Sizes]:large")
+            .section("Sizes]:large")
+            .is_some()
+    );
+}

@@ -22,8 +22,8 @@ pub(crate) struct Definition {
 pub(crate) fn read(text: &str, open: usize) -> Option<Definition> {
     let bytes = text.as_bytes();
     let label = label(bytes, open).filter(|label| byte_at(bytes, label.end + 1) == b':')?;
-    let name = text[label.clone()].trim_ascii();
-    if name.is_empty() || name.starts_with('^') || name.contains(['\n', '\r']) {
+    let (written, name) = (&text[label.clone()], text[label.clone()].trim_ascii());
+    if name.is_empty() || name.starts_with('^') || written.contains(['\n', '\r']) {
         return None;
     }
     // The URL and the title may each stand on the next line.
