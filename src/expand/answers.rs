@@ -207,7 +207,11 @@ impl Answers {
     }
 
     /// Takes in one thing that is new, and gives the entries that it concerns.
-    pub(super) fn advance(&mut self, splits_pages: bool) -> Option<Vec<usize>> {
+    pub(super) fn advance(
+        &mut self,
+        splits_pages: bool,
+        absolute_links: bool,
+    ) -> Option<Vec<usize>> {
         let Some((number, page)) = self.session.take() else {
             // Comparing only when all has loaded keeps the order of the responses from mattering.
             let is_due = self.loading == 0 && std::mem::take(&mut self.has_news);
@@ -215,7 +219,8 @@ impl Answers {
         };
         (self.loading, self.has_news) = (self.loading - 1, true);
         let is_text = page.as_ref().is_ok_and(|page| !page.is_html());
-        let result = page.and_then(|page| self.read(&self.slots[number], page, splits_pages));
+        let result = page
+            .and_then(|page| self.read(&self.slots[number], page, splits_pages, absolute_links));
         let slot = &mut self.slots[number];
         slot.reply = Some(Reply {
             result: result.map(Arc::new),
@@ -231,7 +236,13 @@ impl Answers {
         self.numbers.clear();
     }
 
-    fn read(&self, slot: &Slot, mut page: Page, splits_pages: bool) -> Result<Answer, Error> {
+    fn read(
+        &self,
+        slot: &Slot,
+        mut page: Page,
+        splits_pages: bool,
+        absolute_links: bool,
+    ) -> Result<Answer, Error> {
         let asked = Asked {
             wanted: Wanted::Page,
             location: &slot.location,
@@ -253,8 +264,11 @@ impl Answers {
         } else {
             code_extension = source_code::extension(&page);
             text = clean::normalize(text);
-            // A comment may be the marker of a page.
-            let has_pages = splits_pages && pages::of_entry(&page.location, &text).is_some();
+            // A comment may be the marker of a page. The test costs much, so it is left out where
+            // the text would stay as it is either way.
+            let has_pages = splits_pages
+                && (absolute_links || clean::may_change(&text))
+                && pages::of_entry(&page.location, &text).is_some();
             is_cleaned = code_extension.is_none() && !has_pages;
             if is_cleaned {
                 text = clean::page(text);

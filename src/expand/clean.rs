@@ -22,6 +22,11 @@ pub(super) fn page(text: String) -> String {
     }
 }
 
+/// Whether [`page`] may change `text`.
+pub(super) fn may_change(text: &str) -> bool {
+    last_comment(text).is_some() || mdx::last_keyword(text).is_some() || text.contains(DATA_IMAGE)
+}
+
 /// The normalized `text` without comments on lines of their own and embedded images.
 pub(super) fn clean(text: String) -> String {
     let has_images = text.contains(DATA_IMAGE);

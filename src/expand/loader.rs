@@ -132,7 +132,7 @@ impl Loader {
 
     /// Acts on all that the session has loaded.
     pub(crate) fn advance(&mut self) {
-        while let Some(concerned) = self.answers.advance(self.splits_pages) {
+        while let Some(concerned) = self.answers.advance(self.splits_pages, self.absolute_links) {
             concerned.into_iter().for_each(|number| self.update(number));
         }
     }

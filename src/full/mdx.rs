@@ -41,7 +41,7 @@ pub(crate) fn clean(text: &str) -> Cow<'_, str> {
 }
 
 /// The start of the last line that starts like a statement.
-fn last_keyword(text: &str) -> Option<usize> {
+pub(crate) fn last_keyword(text: &str) -> Option<usize> {
     // Both keywords have a `p` as their third letter, and few other lines do.
     let later = pairs::<b'\n', 3, b'p'>(text).map(|line_end| line_end + 1);
     let starts = std::iter::once(0).chain(later);

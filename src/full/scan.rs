@@ -102,7 +102,7 @@ fn weight(text: &str, at: usize, layouts: u32) -> Weight {
 
 /// Whether a marker or a fence may start with `byte` and `next`, after the byte `before`.
 #[inline(always)]
-fn is_stop(before: u8, byte: u8, next: u8) -> bool {
+pub(super) fn is_stop(before: u8, byte: u8, next: u8) -> bool {
     let is_field =
         (FIELD_OPENINGS.iter()).fold(false, |found, [first, _]| found | (byte | 0x20 == *first));
     let is_doubled = byte == next;

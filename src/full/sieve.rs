@@ -7,6 +7,7 @@ use super::layout::{
     WRITTEN,
 };
 use super::marker::{self, Matcher};
+use super::scan::is_stop;
 use super::{counted, lines};
 use crate::markdown::scan::{find, is_line_end};
 
@@ -42,10 +43,12 @@ pub(super) fn may_match_later(text: &str, wanted: u32) -> bool {
     loop {
         at = 1 + find(bytes, at, |byte| is_line_end(byte) | (byte == b'<'));
         let is_marker = match bytes[at - 1..] {
-            [] | [_] => return false,
+            [] | [_] | [_, _] => return false,
             // Only a `<doc>` or `<document>` may start within a line.
             [b'<', ..] => bytes[at..].starts_with(b"doc"),
-            _ => layouts_at(text, at, &mut 0) & wanted != 0,
+            [before, first, second, ..] => {
+                is_stop(before, first, second) && layouts_at(text, at, &mut 0) & wanted != 0
+            }
         };
         if is_marker {
             return true;
