@@ -7,7 +7,7 @@ use super::{Code, Fix};
 use crate::LlmsTxt;
 use crate::markdown::body;
 use crate::markdown::line::Kind;
-use crate::markdown::scan::{find, line_end, next_line};
+use crate::markdown::scan::{find, line_end, lines, next_line};
 
 const LARGE_BYTES: usize = 100 << 10;
 
@@ -115,16 +115,15 @@ fn unclosed_front_matter(doc: &LlmsTxt, found: &mut Findings<'_>) {
 /// The audit wants a match for `/^\s*#\s+.+/m`, a `[…](…)` within one line, and 50 UTF-16 units.
 fn lighthouse(doc: &LlmsTxt, found: &mut Findings<'_>) {
     let source = doc.source().trim_start_matches('\u{FEFF}');
-    let lines = || source.split_inclusive(['\n', '\r']);
     let is_space = |c: char| c.is_whitespace() || c == '\u{FEFF}';
-    let has_title = lines().any(|line| {
+    let has_title = lines(source).any(|line| {
         let after = line.trim_start_matches(is_space).strip_prefix('#');
         after.is_some_and(|after| after.starts_with(is_space))
     });
     let has_link = doc
         .entries()
         .any(|entry| entry.is_plain() && !entry.name().is_empty())
-        || (source.contains("](") && lines().any(has_link));
+        || (source.contains("](") && lines(source).any(has_link));
     let is_long = source.len() >= 150 || source.encode_utf16().count() >= 50;
     let needs = [
         (has_title, "a line that starts with `# `"),

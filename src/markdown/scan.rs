@@ -108,6 +108,15 @@ pub(crate) fn next_line(bytes: &[u8], end: usize) -> usize {
     }
 }
 
+/// The pieces of `text` that each end with an LF or a CR, and what follows the last of those.
+pub(crate) fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let line;
+        (line, text) = text.split_at(text.len().min(line_end(text.as_bytes(), 0) + 1));
+        (!line.is_empty()).then_some(line)
+    })
+}
+
 /// `text` with LF for each CRLF and CR.
 pub(crate) fn with_line_feeds(text: String) -> String {
     // Not stopping at the first one lets the compiler test many bytes at once.

@@ -1,6 +1,6 @@
 //! Tells the files that servers send in place of an index from Markdown.
 
-use super::scan::{byte_at, starts_with_ignore_case};
+use super::scan::{byte_at, lines, starts_with_ignore_case};
 use super::space::is_space;
 
 /// Tags that open a web page. A Markdown page may open with `<div>`, `<p>`, `<h1>` or `<img>`.
@@ -60,7 +60,7 @@ pub(crate) fn is_script_stub(text: &str) -> bool {
 /// Whether `text` has rules for crawlers, and little else but comments and other `Key: value` lines.
 pub(crate) fn is_robots(text: &str) -> bool {
     let (mut has_rule, mut fields, mut others) = (false, 0_usize, 0_usize);
-    let lines = text.split(['\n', '\r']).map(str::trim_ascii);
+    let lines = lines(text).map(str::trim_ascii);
     for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
         if line.starts_with("```") || line.starts_with("~~~") {
             return false;

@@ -11,6 +11,7 @@ use super::form;
 use crate::document::Heading;
 use crate::markdown::block::{Block, Blocks};
 use crate::markdown::line::Kind;
+use crate::markdown::scan::lines;
 use crate::markdown::space::is_space;
 use crate::{EntryForm, LlmsTxt, Section, parse_lenient};
 use writer::Writer;
@@ -108,9 +109,7 @@ fn dedented(doc: &LlmsTxt) -> Option<LlmsTxt> {
     let title = doc.title_heading().filter(|_| doc.margin() > 0)?.span.start;
     let margin = &doc.source()[form::indentation_start(doc, title)..title];
     let (start, rest) = doc.source().split_at(doc.body_span().start);
-    let lines = rest
-        .split_inclusive(['\n', '\r'])
-        .map(|line| line.strip_prefix(margin).unwrap_or(line));
+    let lines = lines(rest).map(|line| line.strip_prefix(margin).unwrap_or(line));
     let dedented = parse_lenient(std::iter::once(start).chain(lines).collect::<String>()).ok()?;
     dedented.reads_like(doc).then_some(dedented)
 }

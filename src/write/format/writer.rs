@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Landmark;
 use crate::document::Heading;
 use crate::markdown::line::{Kind, Line};
-use crate::markdown::scan::{byte_at, is_line_end, line_end, next_line, skip};
+use crate::markdown::scan::{byte_at, is_line_end, line_end, lines, next_line, skip};
 use crate::markdown::space::{is_space, trim};
 use crate::write::form::{self, Gap};
 use crate::{EntryForm, FileEntry, LlmsTxt};
@@ -73,7 +73,7 @@ impl<'a> Writer<'a> {
             }
             Landmark::Summary(span) => {
                 self.open(self.doc.quote_span(), Role::Apart);
-                for (number, line) in source[span].split_inclusive(['\n', '\r']).enumerate() {
+                for (number, line) in lines(&source[span]).enumerate() {
                     // Markdown lets a quote go on in lines without `>`, but other tools do not.
                     let is_marked =
                         line == "\n" || line.trim_start_matches(is_space).starts_with('>');

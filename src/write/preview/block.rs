@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::inline::{InlineWriter, push_text};
 use crate::markdown::block::{Block, Container};
 use crate::markdown::line::Kind;
-use crate::markdown::scan::{line_end, next_line, skip};
+use crate::markdown::scan::{line_end, lines, next_line, skip};
 use crate::markdown::space::trim;
 use crate::{FileEntry, LlmsTxt, Section};
 
@@ -156,7 +156,7 @@ impl Page<'_> {
         let is_prefix =
             |b: &u8| matches!(b, b' ' | b'\t') || (*b == b'>' && self.inlines.is_quoted);
         self.out.push_str("<pre>");
-        for line in code.split_inclusive(['\n', '\r']) {
+        for line in lines(code) {
             let prefix = line.bytes().take(indent).take_while(is_prefix).count();
             push_text(self.out, &line[prefix..]);
         }
