@@ -69,7 +69,10 @@ fn what_is_opaque_hides_its_content(input: &str) {
 
 fn text_stays_text(text: &str) {
     // TeX is left as it is written.
-    if ["$", "\\(", "\\["].iter().any(|open| text.contains(open)) {
+    if ["$", "\\(", "\\[", "\\begin{"]
+        .iter()
+        .any(|open| text.contains(open))
+    {
         return;
     }
     let markdown = html_to_markdown(&format!("<p>{}", escape(text)), None);

@@ -20,7 +20,6 @@ pub(super) struct Body {
 /// there less evidence joins a part to the text.
 pub(super) fn find(nodes: &[Node], sizes: &[Size], mut outer: usize, is_reference: bool) -> Body {
     let is_wrapper = |&at: &usize| is_wrapper(&nodes[at], &sizes[at]);
-
     let (mut start, mut end) = (usize::MAX, 0);
     let core = loop {
         let (whole, mut run) = (&sizes[outer], outer + 1..nodes[outer].end());
@@ -86,7 +85,7 @@ fn continuation(
     is_major: bool,
 ) -> impl Fn(&Node, &Size) -> bool {
     let classes = part.attributes().raw("class");
-    let class = classes.and_then(|classes| classes.split_ascii_whitespace().next());
+    let class = part.first_class();
     move |node, size| {
         let is_alike = node.kind == part.kind;
         let is_next_part = match (node.kind, node.hint, part.hint) {
@@ -97,7 +96,7 @@ fn continuation(
         };
         let own = node.attributes().raw("class").filter(|_| is_alike);
         let is_twin = match own {
-            Some(own) => own.split_ascii_whitespace().next() == class,
+            Some(_) => node.first_class() == class,
             None => is_alike && class.is_none() && size.is_running_text(),
         };
         let is_box = matches!(node.kind, Kind::Block | Kind::Section) || !node.kind.is_block();
@@ -115,10 +114,9 @@ fn continuation(
                     && size.holds(AWAY)
                     && (size.is_explained() || (own.is_some() && own == classes))
             }
-
             _ if is_reference => {
                 !is_box
-                    || (size.linked == 0 && size.holds(ITEMS))
+                    || size.is_plain_list()
                     || size.holds(SENTENCE | INLINE_CODE | HEADING | FACTS | NOTE)
             }
             _ if !is_major

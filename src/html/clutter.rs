@@ -95,18 +95,21 @@ fn judge(nodes: &[Node], sizes: &[Size], at: usize) -> Verdict {
     }
 }
 
-/// Whether a hidden element is a closed tab or accordion, and not a label for later use.
+/// Whether a hidden element is a closed tab or accordion, and not a message that a script shows later.
 fn is_closed_part(nodes: &[Node], sizes: &[Size], at: usize) -> bool {
     let (node, size) = (&nodes[at], &sizes[at]);
     let mut before = nodes[..at].iter().rev().take(3);
     let names = ["region", "tab", "panel", "accordion", "collaps"];
-    let is_answer = node.kind == Kind::Item
+    let is_answer = matches!(node.kind, Kind::Item | Kind::Definition)
         || names.iter().any(|name| node.source.contains(name))
         || before.any(|node| node.kind == Kind::Button);
     let has_blocks = children(nodes, at).any(|child| sizes[child].holds(LINES));
-    (node.kind.is_block() || has_blocks)
-        && (node.kind != Kind::Paragraph || node.attributes().raw("id").is_some())
-        && (is_answer || has_blocks || size.holds(SENTENCE) || size.text >= SHORT)
+    let is_text = size.holds(SENTENCE) || size.text >= SHORT;
+    match node.kind {
+        // A hidden paragraph is more often a message for later, such as the thanks after a form.
+        Kind::Paragraph if node.attributes().raw("id").is_none() => is_answer && is_text,
+        kind => has_blocks || (kind.is_block() && (is_answer || is_text)),
+    }
 }
 
 /// Judges a block whose name or hiding suggests that it is no content.
@@ -141,7 +144,24 @@ fn drop_controls(nodes: &mut [Node], sizes: &[Size]) {
                     && nodes[node.parent()].kind.is_cell()
             }
             (Kind::Link, Hint::Anchor) if in_code => !size.holds(WORDS),
-            (Kind::Link, _) => !in_code && is_sign(nodes, sizes, at),
+            (Kind::Link, _) | (Kind::Span, Hint::Tab) if !in_code => {
+                let text = short_text(nodes, sizes, at);
+                let (parent, is_anchor) = (node.parent(), node.hint == Hint::Anchor);
+                let is_source = match text {
+                    Some("[source]" | "[src]") => true,
+                    Some("View Source") => !sizes[parent].holds(SENTENCE),
+                    Some("Source" | "source") => {
+                        node.source.contains("src") && !sizes[parent].holds(SENTENCE)
+                    }
+                    _ => false,
+                };
+                // A term with a link to its source is a declaration.
+                if is_source && nodes[parent].kind == Kind::Term {
+                    nodes[parent].hint = Hint::Signature;
+                }
+                is_source || (is_anchor && text.is_some_and(is_symbol))
+            }
+            (Kind::Cell, _) if in_code => at == node.parent() + 1 && !size.holds(WORDS),
             (Kind::Button | Kind::Summary, _) if in_code => true,
             (Kind::Button, hint) => hint != Hint::Tab && !is_caption(nodes, sizes, at),
             (_, Hint::Gutter) => !size.holds(WORDS) && (size.text > 0 || node.kind.is_block()),
@@ -156,33 +176,32 @@ fn drop_controls(nodes: &mut [Node], sizes: &[Size]) {
     }
 }
 
-/// Whether a link is a permalink such as `¶`, or the `[source]` beside a declaration.
-fn is_sign(nodes: &[Node], sizes: &[Size], link: usize) -> bool {
-    let (node, length) = (&nodes[link], sizes[link].text);
-    if !(1..=10).contains(&length) || sizes[link].holds(INLINE_CODE) {
-        return false;
+/// The text of an element that holds only a word or two, and no code.
+fn short_text<'a>(nodes: &[Node<'a>], sizes: &[Size], at: usize) -> Option<&'a str> {
+    let length = sizes[at].text;
+    if !(1..=10).contains(&length) || sizes[at].holds(INLINE_CODE) {
+        return None;
     }
-    let mut inside = (link + 1..node.end()).take(8);
-    let Some(text) = inside.find(|&at| nodes[at].kind == Kind::Text && sizes[at].text == length)
-    else {
-        return false;
-    };
-    let in_word =
-        |sign: char| sign.is_alphanumeric() || (sign.is_ascii_punctuation() && sign != '#');
-    match nodes[text].source.trim_ascii() {
-        "[source]" | "[src]" => true,
-        "Source" | "source" => node.source.contains("src") && !sizes[node.parent()].holds(SENTENCE),
-        text => node.hint == Hint::Anchor && !decode(text).contains(in_word),
-    }
+    let mut inside = (at + 1..nodes[at].end()).take(8);
+    let text = inside.find(|&at| nodes[at].kind == Kind::Text && sizes[at].text == length)?;
+    Some(nodes[text].source.trim_ascii())
 }
 
-/// Whether a button is the heading or question that unfolds a text, or a word of a sentence.
+/// Whether a link's text is the sign of a permalink, such as `¶` or `#`.
+fn is_symbol(text: &str) -> bool {
+    let in_word =
+        |sign: char| sign.is_alphanumeric() || (sign.is_ascii_punctuation() && sign != '#');
+    !decode(text).contains(in_word)
+}
+
+/// Whether a button's text is content: a heading, a question that unfolds its answer, or a word of
+/// a sentence.
 fn is_caption(nodes: &[Node], sizes: &[Size], button: usize) -> bool {
     let (node, text) = (&nodes[button], sizes[button].text);
     let parent = &sizes[node.parent()];
     let has = |name| node.attributes().raw(name).is_some();
     match nodes[node.parent()].kind {
-        Kind::Heading(_) | Kind::Summary | Kind::Term => text == parent.text,
+        Kind::Heading(_) | Kind::Summary | Kind::Term | Kind::HeaderCell => text == parent.text,
         Kind::Block | Kind::Span if !parent.holds(SENTENCE) && parent.holds(OWN_TEXT) => false,
         _ if parent.holds(OWN_TEXT) => true,
         _ => {

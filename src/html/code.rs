@@ -35,7 +35,7 @@ pub(super) fn text(nodes: &[Node], sizes: &[Size], code: usize) -> String {
             Kind::Text if node.encoded => decode(node.source),
             Kind::Text => node.source.into(),
             Kind::Break => "\n".into(),
-            Kind::Superscript => {
+            Kind::Superscript | Kind::Subscript => {
                 let (sign, close) = label::script(nodes, sizes, at);
                 open.push((node.end(), 0, Some(close)));
                 sign.into()
@@ -50,11 +50,13 @@ pub(super) fn text(nodes: &[Node], sizes: &[Size], code: usize) -> String {
                 continue;
             }
             _ => {
-                // Only an edit that ends its line can cover all of it.
+                // An inline edit gets a sign only if it covers a whole line.
                 let after = nodes[node.end()..nodes[code].end()].first();
                 let ends_line = || {
                     nodes[node.end() - 1].source.ends_with('\n')
-                        || after.is_none_or(|after| after.source.starts_with(['\n', '\r']))
+                        || after.is_none_or(|after| {
+                            after.kind == Kind::Break || after.source.starts_with(['\n', '\r'])
+                        })
                 };
                 let covers = |_: &char| {
                     (text.is_empty() || text.ends_with('\n'))

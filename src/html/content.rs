@@ -1,7 +1,8 @@
 //! Finds a page's main content, and drops what lies outside it.
 //!
-//! A manual keeps all of its main element. A story, such as a news article or a blog post, shares
-//! that element with teasers and offers, so it keeps only its running text and what leads up to it.
+//! A manual keeps all of its main element. A story, such as a news article, has a date and no code. It
+//! shares its main element with teasers and advertisements, so it keeps only its running text and
+//! what leads up to it.
 
 use std::ops::Range;
 
@@ -16,12 +17,12 @@ use super::tree::{Node, descendants, visit};
 /// Where a page's content is, as ranges of nodes.
 struct Content {
     is_story: bool,
-    /// Whether the page is a manual with code, tables or little text.
+    /// Whether the page is a manual with code, tables, definitions or little text.
     is_reference: bool,
     body: Body,
     /// Everything outside this is dropped.
     kept: Range<usize>,
-    /// Where every doubtful block stays: a manual's article, or else its main element.
+    /// Every doubtful block in this range stays. For a manual it is the main element or the article.
     manual: Range<usize>,
 }
 
@@ -30,7 +31,7 @@ pub(super) fn select(tree: &mut Tree, sizes: &mut [Size]) {
     let mut doubtful = clutter::sweep(&mut tree.nodes, sizes);
     let nodes = &mut tree.nodes;
     remeasure(nodes, sizes);
-    // If next to nothing is left of a long text, its names were misleading.
+    // If the doubtful blocks hold nearly all of the prose, their names were misleading.
     let is_text =
         |(at, size): &(usize, Size)| nodes[*at].hint != Hint::Comments && size.is_running_text();
     let texts = doubtful.iter().filter(|block| is_text(block));
@@ -55,21 +56,28 @@ impl Content {
         let (page, text) = (&sizes[scope], &sizes[article.unwrap_or(scope)]);
         let has_code = text.holds(CODE | INLINE_CODE);
         // Manuals have dates too, and may call their pages articles.
-        let is_dated = (tree.is_article || page.holds(DATE)) && !has_code && text.prose >= STORY;
-        let is_story = tree.is_published || is_dated;
+        let is_long = text.prose >= STORY;
+        let is_technical = || has_code || has_permalinks(nodes, article.unwrap_or(scope));
+        let is_story = match tree.is_published {
+            true => !text.holds(CODE),
+            false => is_long && (tree.is_article || page.holds(DATE)) && !is_technical(),
+        };
         let is_reference =
             !is_story && (has_code || page.holds(FACTS | TERMS) || page.text < 2 * STORY);
         let within = article.filter(|_| is_story || main.is_some() || text.holds(TITLE));
         let body = body::find(nodes, sizes, within.unwrap_or(scope), is_reference);
         let span = |at: usize| at..nodes[at].end();
-        let frame = main.filter(|_| !is_story).or(article);
-        let frame = frame.map_or(body.all.clone(), span);
+        // A blog post with code has offers around its article, as a story does.
+        let around = main.filter(|_| !is_story && !(tree.is_published && article.is_some()));
+        let marked = around.or(article);
+        let frame = marked.map_or(body.all.clone(), span);
         let mut kept = frame.start.min(body.all.start)..frame.end.max(body.all.end);
         kept.start = title(nodes, sizes, &kept).unwrap_or(kept.start);
         let manual = match is_story {
-            false => article.or(main).map_or(0..0, span),
-            // Some generators give the pages of a manual a date of publication.
-            true if text.holds(CODE) || text.prose < STORY => body.core.clone(),
+            false => marked.map_or(0..0, span),
+            // These may be pages of a manual after all, so nothing goes from amid their text.
+            true if is_technical() => kept.clone(),
+            true if !is_long => body.core.clone(),
             true => 0..0,
         };
         Content {
@@ -81,7 +89,7 @@ impl Content {
         }
     }
 
-    /// Takes back the doubtful blocks that stand in the text.
+    /// Restores the doubtful blocks that belong to the content.
     fn restore(&mut self, nodes: &mut [Node], sizes: &[Size], doubtful: &[(usize, Size)]) {
         let text = &self.body.all;
         let is_sentence = |&at: &usize| nodes[at].kind == Kind::Text && sizes[at].holds(SENTENCE);
@@ -97,23 +105,15 @@ impl Content {
                 false => in_flow && node.parent() > 0 && !(self.is_story && size.holds(LINK)),
             };
             let reads_like_text = (size.is_running_text()
-                || size.holds(NOTE | INLINE_CODE | FACTS))
+                || size.holds(NOTE | INLINE_CODE | FACTS)
+                || size.is_plain_list())
                 && !size.holds(FIELD);
-            // A manual has notes beside its text.
-            let is_beside = match (
-                node.hint,
-                self.kept.contains(at) && !self.manual.is_empty() && !self.is_story,
-            ) {
-                (Hint::Aside | Hint::Folded, true) => true,
-                (_, true) => self.is_reference && reads_like_text,
-                (Hint::Aside, false) => {
-                    self.is_reference
-                        && reads_like_text
-                        && *at > self.kept.start
-                        && self.manual.is_empty()
-                }
-                _ => false,
-            };
+            // A reference that does not mark its content may still have notes beside its text.
+            let is_beside = self.is_reference
+                && self.manual.is_empty()
+                && reads_like_text
+                && *at > self.kept.start
+                && (*at < amid.end || node.hint == Hint::Aside);
             node.dropped = !(self.manual.contains(at) || is_beside || (in_text && reads_like_text));
             if is_beside {
                 self.kept.end = self.kept.end.max(node.end());
@@ -132,9 +132,10 @@ impl Content {
             let size = &sizes[at];
             let is_box =
                 matches!(node.kind, Kind::Block | Kind::Section) && node.hint != Hint::Panel;
-            let is_offer = is_box && size.prose < STORY && !size.holds(TITLE | CODE | FACTS | NOTE);
+            let is_small_box =
+                is_box && size.prose < STORY && !size.holds(TITLE | CODE | FACTS | NOTE);
             if at < core.start && node.end() > core.start {
-                // What holds the text lays out the page, even if it is a table.
+                // An element around the whole text is layout, even if it is a table.
                 node.kind = Kind::Block;
             } else if node.end() <= self.kept.start || at >= self.kept.end {
                 node.dropped = true;
@@ -143,7 +144,7 @@ impl Content {
                 let is_links = size.holds(AWAY)
                     && size.linked > size.text / 4 * 3
                     && size.text < 2 * PARAGRAPH;
-                node.dropped |= is_published && prose >= STORY && is_offer && is_links;
+                node.dropped |= self.is_story && is_published && is_small_box && is_links;
             } else if !self.is_story
                 && size.is_explained()
                 && node.end() <= self.kept.end
@@ -158,11 +159,24 @@ impl Content {
                 // A short page of a manual may be there for its links.
                 let is_index = prose < STORY && size.holds(AWAY) && self.manual.contains(&at);
                 node.dropped |= (size.is_mostly_links() && !is_index)
-                    || (self.is_story && is_offer && size.holds(TEASER | FIELD));
+                    || (self.is_story && is_small_box && size.holds(TEASER | FIELD));
             }
             at = if node.dropped { node.end() } else { at + 1 };
         }
     }
+}
+
+/// Whether a heading in `scope` has a link to itself, as the generators of manuals add.
+fn has_permalinks(nodes: &[Node], scope: usize) -> bool {
+    let value = |at: usize, name| nodes[at].attributes().raw(name);
+    let is_linked = |heading: usize| {
+        let id = value(heading, "id");
+        let mut near = (heading..nodes.len()).take(8);
+        let link = near.find(|&at| nodes[at].hint == Hint::Anchor);
+        id.is_some() && link.and_then(|link| value(link, "href")?.strip_prefix('#')) == id
+    };
+    descendants(nodes, scope)
+        .any(|at| matches!(nodes[at].kind, Kind::Heading(2..)) && is_linked(at))
 }
 
 /// The elements within `scope` that have this hint and stand in no other that has it.
@@ -188,17 +202,23 @@ fn main(nodes: &[Node], sizes: &[Size]) -> Option<usize> {
     is_used.then_some(main)
 }
 
-/// The one article in `scope` that holds its text. A changelog has several, and so has none.
+/// The one article that holds the text of `scope`. A changelog of several articles gives `None`.
 fn article(nodes: &[Node], sizes: &[Size], scope: usize) -> Option<usize> {
     let articles = || outermost(nodes, Hint::Article, scope);
     let best = articles().max_by_key(|&at| sizes[at].prose)?;
     let size = &sizes[best];
+    let class = nodes[best].first_class();
     let is_rival = |at: usize| {
         let other = &sizes[at];
-        let is_teaser = other.is_mostly_links() || (size.holds(TITLE) && !other.holds(TITLE));
-        at != best
-            && !is_teaser
-            && (other.prose >= size.prose / 4 || nodes[at].parent() == nodes[best].parent())
+        let is_sibling = nodes[at].parent() == nodes[best].parent();
+        let is_next_entry = match size.opening {
+            0 => false,
+            1 => is_sibling && other.opening > 0 && !other.holds(AWAY),
+            level => other.opening == level && nodes[at].first_class() == class,
+        };
+        let is_peer = (other.holds(TITLE) || !size.holds(TITLE))
+            && (is_sibling || other.prose >= size.prose / 4);
+        at != best && !other.is_mostly_links() && (is_next_entry || is_peer)
     };
     let leaves_code = || {
         let inside = best..nodes[best].end();

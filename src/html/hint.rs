@@ -4,6 +4,7 @@
 
 use super::kind::{Kind, Lowered, lower};
 use super::names::{by_class, by_words};
+use super::note;
 use super::token::Attributes;
 
 /// An element's part in the page. If several apply, the latest in this list counts.
@@ -66,7 +67,7 @@ pub(super) fn classify(
     attributes: Attributes,
     in_content: bool,
 ) -> Option<(Kind, Hint)> {
-    let kind = Kind::of(name)?;
+    let mut kind = Kind::of(name)?;
     let mut hint = match name {
         b"main" => Hint::Main,
         b"article" => Hint::Article,
@@ -82,8 +83,9 @@ pub(super) fn classify(
         b"noscript" => Hint::Hidden,
         _ => Hint::None,
     };
-    // Within a sentence, `menu` or `comment` says what the words are about.
+    // On an inline element, a class such as `menu` says what its words are about, not what it is.
     let is_box = kind.is_block() || name.contains(&b'-');
+    let is_frame = matches!(name, b"aside" | b"blockquote" | b"details");
     // Generators make the id of a section from its title.
     let mut id_is_title = kind == Kind::Section;
     let (mut id, mut unspoken, mut href, mut sort) = ("", "", None, "");
@@ -95,10 +97,14 @@ pub(super) fn classify(
             b"aria-hidden" => unspoken = value,
             b"href" => href = Some(value),
             b"type" => sort = value,
+            b"role" if matches!(kind, Kind::Block | Kind::Span) => {
+                kind = Kind::of_role(value).unwrap_or(kind);
+            }
             b"class" => id_is_title |= value.starts_with("sect"),
             _ => {}
         }
         let said = match attribute {
+            b"class" if is_frame && note::kind(value.as_bytes()).is_some() => Hint::Note,
             b"class" => by_class(value, kind, is_box),
             b"href" if value.starts_with('#') => Hint::Anchor,
             b"itemprop" if value == "datePublished" => Hint::Date,
@@ -109,6 +115,9 @@ pub(super) fn classify(
             b"style" => by_style(value),
             b"type" if value.starts_with("math/tex") => Hint::Tex,
             b"data-line" => Hint::Line,
+            _ if is_box && note::names_kind(attribute) && note::is_plain(value.as_bytes()) => {
+                Hint::Note
+            }
             _ => continue,
         };
         hint = hint.max(said);

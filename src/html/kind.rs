@@ -130,6 +130,17 @@ impl Kind {
         })
     }
 
+    /// The part of a table that an ARIA role makes of a `<div>` or a `<span>`.
+    pub(super) fn of_role(role: &str) -> Option<Kind> {
+        Some(match role {
+            "table" | "grid" => Kind::Table,
+            "row" => Kind::Row,
+            "cell" | "gridcell" | "rowheader" => Kind::Cell,
+            "columnheader" => Kind::HeaderCell,
+            _ => return None,
+        })
+    }
+
     pub(super) fn is_block(self) -> bool {
         self >= Kind::Block
     }

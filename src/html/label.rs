@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::hint::Hint;
 use super::kind::Kind;
+use super::names::words;
 use super::size::{LINK, OWN_TEXT, SENTENCE, Size};
 use super::text::decode;
 use super::tree::{Node, outward};
@@ -32,28 +33,42 @@ pub(super) fn is_next_field(nodes: &[Node], sizes: &[Size], at: usize) -> bool {
     use Kind::*;
     let (node, parent) = (&nodes[at], nodes[at].parent());
     let row = &sizes[parent];
-    let is_field = matches!(node.kind, Span | Link | Code | Button) && at > parent + 1;
+    let is_styled = matches!(node.kind, Strong | Emphasis);
+    let is_field =
+        (is_styled || matches!(node.kind, Span | Link | Code | Button)) && at > parent + 1;
     if !is_field || (row.holds(OWN_TEXT) && row.holds(SENTENCE)) {
         return false;
     }
     let mut outward = outward(nodes, at - 1).take(8);
-    let before = outward.find(|&at| nodes[at].parent() == parent);
-    let Some(before) = before.filter(|&at| nodes[at].kind != Text) else {
+    let Some(before) = outward.find(|&at| nodes[at].parent() == parent) else {
         return false;
     };
-    let mut texts = nodes[at..node.end()]
-        .iter()
-        .take(8)
-        .filter(|node| node.kind == Text);
-    let starts_word = texts
-        .next()
-        .is_some_and(|text| text.source.starts_with(char::is_alphanumeric));
-    // Editors cut the words of a sentence into spans at will, but give them the same class.
+    let mut inside = nodes[at..node.end()].iter().take(8);
+    let text = inside
+        .find(|node| node.kind == Text)
+        .map_or("", |text| text.source);
+    // A single letter is more likely a part of a word.
+    let is_letter = sizes[at].text == 1 && text.starts_with(char::is_alphabetic);
+    if is_letter || !text.starts_with(char::is_alphanumeric) {
+        return false;
+    }
     let class = |at: usize| nodes[at].attributes().raw("class");
-    let is_named = || class(at).is_some() && class(at) != class(before);
-    let is_cut = || nodes[parent].kind == Paragraph && class(at).is_some();
-    let is_letter = sizes[at].text == 1 || sizes[before].text == 1;
-    starts_word && !is_letter && (is_named() || !(row.holds(OWN_TEXT | SENTENCE) || is_cut()))
+    match class(at) {
+        Some(own) if nodes[before].kind == Text => words(own).any(names_field),
+        None if nodes[before].kind == Text => false,
+        Some(own) if Some(own) != class(before) => true,
+        // Editors cut the words of a paragraph into spans at will, but give them the same class.
+        Some(_) if nodes[parent].kind == Paragraph => false,
+        _ => !is_styled && sizes[before].text > 1 && !row.holds(OWN_TEXT | SENTENCE),
+    }
+}
+
+/// Whether a word of a class names a field that stands beside a parameter's name.
+fn names_field(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"type" | b"required" | b"optional" | b"default" | b"tag" | b"label"
+    )
 }
 
 /// A checkbox as a task list writes it.

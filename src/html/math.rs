@@ -71,14 +71,20 @@ pub(super) fn find_tex(text: &str) -> Option<Range<usize>> {
         at = find(text.as_bytes(), at, |byte| (byte == b'\\') | (byte == b'$'));
         let rest = text.get(at..).filter(|rest| !rest.is_empty())?;
         at += 1;
+        if let Some(inside) = rest.strip_prefix("\\begin{") {
+            let (name, _) = inside.split_once('}')?;
+            let close = ["\\end{", name, "}"].concat();
+            return Some(at - 1..at - 1 + rest.find(&close)? + close.len());
+        }
         let Some((open, close, _)) = DELIMITERS.iter().find(|(open, ..)| rest.starts_with(open))
         else {
             continue;
         };
         // Giving up at a delimiter that is never closed keeps the search linear.
-        let (tex, _) = rest[open.len()..].split_once(close)?;
+        let (tex, after) = rest[open.len()..].split_once(close)?;
         // Single dollar signs are more often prices or shell variables.
-        if *open != "$" || (tex.contains(['\\', '{']) && tex.trim() == tex) {
+        let is_closed = tex.trim() == tex && !after.starts_with(char::is_alphanumeric);
+        if *open != "$" || (tex.contains(['\\', '{', '^', '_']) && is_closed) {
             return Some(at - 1..at - 1 + open.len() + tex.len() + close.len());
         }
     }

@@ -1,9 +1,13 @@
-//! HTML: its tokens, what a page says about itself, and its main content as Markdown.
+//! A web page's main content as Markdown.
 //!
-//! Conversion goes in steps. `parse` turns the tokens into a flat `tree`, and gives each element a
-//! `kind` and a `hint`. `size` measures the text in each. `tabs` pairs labels with panels. `clutter`
-//! drops navigation and controls, and `content` what lies outside the main content. `convert` walks
-//! the rest into a `writer`.
+//! Most links in an llms.txt file lead to HTML. [`to_markdown`] turns such a page into text for a
+//! model: it leaves out the site's navigation and controls, and keeps the prose, code, tabs,
+//! admonitions, formulas and tables. It takes any HTML, however broken, and runs no scripts.
+
+// Conversion goes in steps. `parse` turns the tokens into a flat `tree`, and gives each element a
+// `kind` and a `hint`. `size` measures the text in each. `tabs` pairs labels with panels. `clutter`
+// drops navigation and controls, and `content` drops what lies outside the main content. `convert`
+// walks the rest into a `writer`.
 
 mod body;
 mod clutter;

@@ -10,27 +10,28 @@ use crate::markdown::scan::skip;
 /// The hint that an element's classes give. Only those of a box are read word by word.
 pub(super) fn by_class(classes: &str, kind: Kind, is_box: bool) -> Hint {
     let is_responsive = LazyCell::new(|| classes.contains(':'));
-    let edit = LazyCell::new(|| change(classes));
     let hints = classes.split_ascii_whitespace().map(|class| match class {
-        "line" | "code-line" => Hint::Line,
+        "line" | "code-line" | "token-line" => Hint::Line,
         "ln" | "lnt" | "lineno" | "linenos" | "linenumber" | "gutter" => Hint::Gutter,
         "line-number" | "line-numbers" | "line-numbers-wrapper" => Hint::Gutter,
         "date" | "published" | "byline" | "dateline" | "timestamp" | "hentry" => Hint::Date,
         "src" if kind == Kind::Paragraph => Hint::Signature,
         "math" | "arithmatex" => Hint::Tex,
-        "sig" | "descname" | "def-line" | "code-header" | "memproto" => Hint::Signature,
+        "sig" | "signature" | "descname" | "def-line" | "code-header" | "memproto" => {
+            Hint::Signature
+        }
         "sr-only" | "visually-hidden" | "visuallyhidden" | "screen-reader-text" | "skip-link"
         | "hideme" | "ttc" => Hint::Hidden,
         // `hidden md:block` shows on a wide screen.
         "hidden" | "hide" | "is-hidden" if !*is_responsive => Hint::Folded,
         "sidenote" | "marginnote" if !is_box => Hint::Apart,
+        "tab" if kind.is_list() => Hint::Tabs,
         _ if is_box => by_words(class),
-        _ if class.len() < 5 => Hint::None,
-        _ if class.starts_with("diff") => *edit,
+        _ if class.len() < 3 => Hint::None,
         _ if class.ends_with("badge") => Hint::Apart,
         _ if class.ends_with("title") => Hint::Title,
         _ if class.contains("popup") => Hint::Doubtful,
-        _ => Hint::None,
+        _ => change(class),
     });
     // The words for admonitions have other meanings too, as in `author-info`.
     let is_note = LazyCell::new(|| note::is_named(classes, kind));

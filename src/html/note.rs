@@ -4,8 +4,7 @@ use super::hint::Hint;
 use super::kind::{Kind, Lowered, lower};
 use super::names::words;
 use super::size::{CODE, FACTS, Size};
-use super::tree::{Node, children};
-use crate::markdown::scan::starts_with_ignore_case;
+use super::tree::{Node, children, descendants};
 
 /// A longer first block is the text of the box, not its title.
 const LONGEST_TITLE: u32 = 150;
@@ -27,6 +26,9 @@ pub(super) fn kind(word: &[u8]) -> Option<&'static str> {
         b"bug" => "Bug",
         b"success" => "Success",
         b"question" => "Question",
+        b"example" => "Example",
+        b"abstract" => "Abstract",
+        b"deprecated" => "Deprecated",
         _ => return None,
     })
 }
@@ -51,20 +53,36 @@ fn kinds(name: &str) -> impl Iterator<Item = &'static str> {
     words(name).filter_map(|word| kind(lower(word, &mut Lowered::default())))
 }
 
+/// Whether a word names a kind of admonition and is seldom used for anything else.
+pub(super) fn is_plain(word: &[u8]) -> bool {
+    matches!(
+        lower(word, &mut Lowered::default()),
+        b"note" | b"tip" | b"important" | b"warning" | b"caution" | b"danger"
+    )
+}
+
+/// Whether an attribute may give the kind of a box, as `data-type` or `variant` does.
+pub(super) fn names_kind(attribute: &[u8]) -> bool {
+    attribute.starts_with(b"data-") || matches!(attribute, b"type" | b"variant" | b"aria-label")
+}
+
 /// Whether an element with these classes is an admonition, and not a part of one.
 pub(super) fn is_named(classes: &str, element: Kind) -> bool {
-    let is_box = |class: &str| {
-        let is_plain = matches!(
-            class,
-            "note" | "tip" | "important" | "warning" | "caution" | "danger"
-        );
-        is_plain || class.ends_with("admonition") || class.ends_with("callout")
+    let is_whole = |class: &str| {
+        is_plain(class.as_bytes()) || class.ends_with("admonition") || class.ends_with("callout")
+    };
+    let is_box = |word: &[u8]| {
+        matches!(
+            word,
+            b"box" | b"block" | b"panel" | b"message" | b"notification"
+        )
     };
     let is_framed = classes.contains("custom-block")
         || words(classes).any(|word| is_frame(lower(word, &mut Lowered::default())));
     element.is_container()
-        && (classes.split_ascii_whitespace().any(is_box)
-            || (is_framed && kinds(classes).next().is_some()))
+        && (classes.split_ascii_whitespace().any(is_whole)
+            || (is_framed && kinds(classes).next().is_some())
+            || (words(classes).any(is_box) && words(classes).any(is_plain)))
 }
 
 /// The kind that an admonition's attributes name.
@@ -73,16 +91,15 @@ fn kind_of(node: &Node) -> Option<&'static str> {
     let classes = attributes.raw("class").unwrap_or_default();
     let typed = attributes
         .iter()
-        .filter(|(name, _)| name.ends_with("type") || name.ends_with("variant"));
-    let whole = classes
-        .split_ascii_whitespace()
-        .filter_map(|class| kind(class.as_bytes()));
-    let all = typed
-        .flat_map(|(_, value)| kinds(value))
-        .chain(whole)
-        .chain(kinds(classes));
+        .filter(|(name, _)| names_kind(name.as_bytes()));
+    let values = typed.map(|(_, value)| value);
+    let whole = values
+        .chain(classes.split_ascii_whitespace())
+        .filter_map(|name| kind(lower(name.as_bytes(), &mut Lowered::default())));
     // `hint` also names the box, as in `hint hint-warning`.
-    all.min_by_key(|&kind| kind == "Hint")
+    whole
+        .chain(kinds(classes))
+        .min_by_key(|&kind| kind == "Hint")
 }
 
 /// The elements that an admonition's text opens with, from the outside in, and then that text.
@@ -108,11 +125,18 @@ pub(super) fn unsaid_kind(nodes: &[Node], sizes: &[Size], note: usize) -> Option
     let first = nodes[opening(nodes, sizes, note).last()?]
         .source
         .trim_start();
-    kind_of(&nodes[note]).filter(|kind| !starts_with_ignore_case(first.as_bytes(), kind))
+    let word = first.split(|sign: char| !sign.is_alphabetic()).next()?;
+    kind_of(&nodes[note]).filter(|kind| {
+        let mut forms = std::iter::once(word).chain(word.strip_suffix('s'));
+        !forms.any(|form| form.eq_ignore_ascii_case(kind))
+    })
 }
 
 /// Whether a table only sets an admonition's icon beside its text.
 pub(super) fn is_layout(nodes: &[Node], sizes: &[Size], table: usize) -> bool {
     let (parent, size) = (nodes[table].parent(), &sizes[table]);
-    nodes[parent].hint == Hint::Note && sizes[parent].text == size.text && !size.holds(FACTS)
+    let mut inside = descendants(nodes, table).take(6);
+    nodes[parent].hint == Hint::Note
+        && sizes[parent].text == size.text
+        && (!size.holds(FACTS) || inside.any(|at| nodes[at].kind == Kind::Image))
 }

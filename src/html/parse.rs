@@ -23,6 +23,7 @@ pub(super) struct Tree<'a> {
     pub(super) is_article: bool,
     is_streamed: bool,
     open: Vec<Open<'a>>,
+    /// The cache of `classify`.
     recent: [Option<(Written<'a>, (Kind, Hint))>; 32],
     /// Whether the last tag was a block's, so that white space after it shows nothing.
     after_block: bool,
@@ -123,8 +124,8 @@ impl<'a> Tree<'a> {
         );
         let belongs = |child: &Node| match node.kind {
             // A menu keeps the links that it opens with.
-            Block | Section => {
-                matches!(child.kind, Link | List | Button)
+            Block | Section | List => {
+                matches!(child.kind, Link | List | Item | Button)
                     || (child.kind == Text && child.source.trim().is_empty())
             }
             _ => !node.dropped && !may_go && !child.kind.is_block(),
@@ -132,7 +133,7 @@ impl<'a> Tree<'a> {
         match node.kind {
             Heading(_) | Link | Code | Math | Button | Superscript | Subscript | Widget | Field => {
             }
-            Block | Section | Span if may_go => {}
+            Block | Section | List | Span | Emphasis if may_go => {}
             _ => return,
         }
         let mut at = element + 1;
@@ -175,7 +176,7 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Most tags of a page repeat an earlier one, so the last answers are kept.
+    /// Classifies a tag through a small cache, since most tags of a page repeat an earlier one.
     #[inline]
     fn classify(&mut self, name: &[u8], tag: Tag<'a>, in_content: bool) -> Option<(Kind, Hint)> {
         let key = (tag.name, tag.attributes.0, in_content);
@@ -226,10 +227,6 @@ impl<'a> Tree<'a> {
         // Doxygen writes a sample as one `<div>` a line, without a `<pre>`.
         if hint == Hint::Line && self.nodes[parent].source == " class=\"fragment\"" {
             self.nodes[parent].kind = Kind::Pre;
-        }
-        // Older versions of Sphinx mark only the name in a signature.
-        if hint == Hint::Signature && self.nodes[parent].kind == Kind::Term {
-            self.nodes[parent].hint = hint;
         }
         if holds_content {
             let is_content = kind == Kind::Section || matches!(hint, Hint::Article | Hint::Main);

@@ -6,13 +6,13 @@ use super::tree::Node;
 
 /// A block with fewer bytes of text is more likely a label than a sentence.
 pub(super) const SHORT: u32 = 50;
-/// This much prose is a text of its own, whatever it is called.
+/// The bytes of prose in a typical paragraph.
 pub(super) const PARAGRAPH: u32 = 200;
-/// This much prose could be all that a page has to say.
+/// The bytes of prose in a short article.
 pub(super) const STORY: u32 = 3 * PARAGRAPH;
-/// A cell with more is a column of the page.
+/// A cell with more text is a column of the page's layout.
 const LARGEST_CELL: u32 = 1500;
-/// A link with more has lost its end tag.
+/// A link with more text has lost its end tag.
 const LONGEST_LINK: u32 = 1000;
 /// A longer sample is hard to read in a table's cell.
 const SHORT_CODE: u32 = 200;
@@ -45,8 +45,9 @@ pub(super) const LINES: u32 = 1 << 12;
 pub(super) const NOTE: u32 = 1 << 13;
 /// An article or a reader's comment.
 pub(super) const POST: u32 = 1 << 14;
+/// A form field.
 pub(super) const FIELD: u32 = 1 << 15;
-/// A tab, or what may be a row of them.
+/// What may be a tab or a row of tabs.
 pub(super) const TAB: u32 = 1 << 16;
 /// A table of data with a header.
 pub(super) const FACTS: u32 = 1 << 17;
@@ -58,6 +59,7 @@ const COLUMNS: u32 = 1 << 22;
 const HEADER_CELL: u32 = 1 << 23;
 const LARGE_CELL: u32 = 1 << 24;
 const LONG_CODE: u32 = 1 << 25;
+/// A date or a byline.
 pub(super) const DATE: u32 = 1 << 26;
 /// A list of definitions.
 pub(super) const TERMS: u32 = 1 << 27;
@@ -78,7 +80,7 @@ pub(super) struct Size {
     pub(super) text: u32,
     /// The text of links that are no part of a sentence, and an allowance for each control.
     pub(super) linked: u32,
-    /// Unlinked text, of which labels count for a third.
+    /// Unlinked text. A block with less than `SHORT` counts for a third of its length.
     pub(super) prose: u32,
     /// Unlinked text that is in no block below this node.
     pub(super) loose: u32,
@@ -111,6 +113,10 @@ impl Size {
 
     pub(super) fn is_running_text(&self) -> bool {
         self.linked <= self.text / 8 && (self.holds(SENTENCE) || self.prose >= SHORT)
+    }
+
+    pub(super) fn is_plain_list(&self) -> bool {
+        self.linked == 0 && self.holds(ITEMS)
     }
 
     /// Adds up a node whose children have been counted.
@@ -215,6 +221,7 @@ impl Size {
                 }
             }
             Kind::Math => MATH,
+            Kind::Button if self.text > 0 => TAB,
             Kind::Term if self.loose > 0 => TERMS | ITEMS,
             Kind::Item => ITEMS,
             Kind::Break => LINES,

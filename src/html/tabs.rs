@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::code;
 use super::hint::Hint;
 use super::kind::Kind;
+use super::names::words;
 use super::size::{AWAY, CODE, FIELD, HEADING, LINES, SENTENCE, Size, TAB};
 use super::tree::{Node, children, outward};
 
@@ -16,12 +17,29 @@ const LONGEST_LABEL: u32 = 80;
 pub(super) fn pair(nodes: &mut [Node], sizes: &[Size]) -> Vec<(usize, usize)> {
     let mut pairs = Vec::new();
     for row in 1..nodes.len() {
-        if !sizes[nodes[row].parent()].holds(TAB) {
+        let parent = nodes[row].parent();
+        if !sizes[parent].holds(TAB) || nodes[row].kind == Kind::Text {
             continue;
         }
-        let tabs = tabs(nodes, sizes, row);
+        let in_tabs = nodes[parent].hint == Hint::Tabs;
+        let has_blocks = || children(nodes, row).any(|at| nodes[at].kind.is_block());
+        if in_tabs && nodes[row].attributes().raw("data-title").is_some() && has_blocks() {
+            nodes[row].hint = Hint::Panel;
+        }
+        let is_named = nodes[row].hint == Hint::Tabs
+            || (nodes[row].hint == Hint::Chrome && nodes[row].source.contains("tabs"))
+            || (in_tabs && row == parent + 1);
+        let tabs = tabs(nodes, sizes, row, is_named);
         let Some(&last) = tabs.last() else { continue };
-        for (panel, tab) in matched(nodes, &tabs, &panels(nodes, sizes, last, tabs.len())) {
+        let panels = panels(nodes, sizes, last, tabs.len());
+        // A row of plain buttons is a row of tabs only if something after it is hidden.
+        let is_hidden = |&at: &usize| matches!(nodes[at].hint, Hint::Folded | Hint::Panel);
+        let is_declared =
+            nodes[last].hint == Hint::Tab || words(nodes[last].source).any(is_tab_word);
+        if !is_named && !is_declared && !panels.iter().any(is_hidden) {
+            continue;
+        }
+        for (panel, tab) in matched(nodes, &tabs, &panels) {
             nodes[panel].hint = Hint::Panel;
             pairs.push((panel, tab));
         }
@@ -47,14 +65,12 @@ pub(super) fn label(
     names.find_map(|name| Some(nodes[panel].attributes().get(name)?.into_owned()))
 }
 
-/// The tabs that the text of `row` opens with.
-fn tabs(nodes: &[Node], sizes: &[Size], row: usize) -> Vec<usize> {
-    let parent = nodes[row].parent();
-    let is_nav = nodes[row].hint == Hint::Chrome && nodes[row].source.contains("tabs");
-    let is_named = is_nav
-        || nodes[row].hint == Hint::Tabs
-        || (nodes[parent].hint == Hint::Tabs && row == parent + 1);
+fn is_tab_word(word: &[u8]) -> bool {
+    matches!(word, b"tab" | b"tabs" | b"tablink" | b"tablinks")
+}
 
+/// The tabs that the text of `row` opens with. If the row is named like tabs, any label may be one.
+fn tabs(nodes: &[Node], sizes: &[Size], row: usize, is_named: bool) -> Vec<usize> {
     let tab = |child: usize| {
         let size = &sizes[child];
         // The tab may stand in a wrapper, such as a list item.
@@ -63,10 +79,13 @@ fn tabs(nodes: &[Node], sizes: &[Size], row: usize) -> Vec<usize> {
             .filter(|&at| sizes[at].text == size.text);
         let declared = inward.clone().find(|&at| nodes[at].hint == Hint::Tab);
         let control = inward.find(|&at| matches!(nodes[at].kind, Kind::Button | Kind::Link));
-        let item = (nodes[child].kind == Kind::Item).then_some(child);
-        let guessed = control
-            .or(item)
-            .filter(|_| is_named && !size.holds(AWAY | SENTENCE));
+        let is_bare = nodes[child].end() == child + 2
+            && nodes[child].hint < Hint::Folded
+            && matches!(nodes[child].kind, Kind::Span | Kind::Block);
+        let item = (nodes[child].kind == Kind::Item || is_bare).then_some(child);
+        let guessed = control.or(item).filter(|&at| {
+            (is_named || nodes[at].kind == Kind::Button) && !size.holds(AWAY | SENTENCE)
+        });
         let is_label = size.text <= LONGEST_LABEL && !size.holds(HEADING | CODE | FIELD);
         declared
             .or(guessed)
@@ -76,7 +95,7 @@ fn tabs(nodes: &[Node], sizes: &[Size], row: usize) -> Vec<usize> {
         .filter(|&at| sizes[at].text > 0)
         .map_while(tab)
         .collect();
-    // A lone label stands before its panel already.
+    // A single label already stands before its panel.
     if tabs.len() > 1 { tabs } else { Vec::new() }
 }
 
@@ -95,18 +114,28 @@ fn panels(nodes: &[Node], sizes: &[Size], last: usize, count: usize) -> Vec<usiz
         .take(6)
         .map(|at| siblings(nodes[at].end(), nodes[at].parent()));
     let mut found = after.find(|found| !found.is_empty()).unwrap_or_default();
+    // How many elements at the start are like the first, or hidden like closed panels.
+    let alike = |all: &[usize]| {
+        let look = |at: usize| (nodes[at].kind, nodes[at].first_class());
+        let first = all.first().map(|&first| look(first));
+        let is_alike = |at: usize| nodes[at].hint >= Hint::Folded || Some(look(at)) == first;
+        all.iter().take_while(|&&at| is_alike(at)).count()
+    };
     // The panels may share a wrapper.
     for _ in 0..3 {
         let Some(&first) = found.first().filter(|first| !is_panel(first)) else {
             break;
         };
         let inside = siblings(first + 1, first);
-        if found.len() == 1 || inside.first().is_some_and(is_panel) {
+        let is_wrapper = alike(&found) == 1 && alike(&inside) == count;
+        if found.len() == 1 || is_wrapper || inside.first().is_some_and(is_panel) {
             found = inside;
         }
     }
     if found.first().is_some_and(is_panel) {
         found = found.into_iter().take_while(is_panel).collect();
+    } else if alike(&found) == count {
+        found.truncate(count);
     }
     found
 }

@@ -26,6 +26,14 @@ impl<'a> Node<'a> {
         Attributes(self.source)
     }
 
+    /// The first class usually says what an element is, and the others give its state.
+    pub(super) fn first_class(&self) -> Option<&'a str> {
+        self.attributes()
+            .raw("class")?
+            .split_ascii_whitespace()
+            .next()
+    }
+
     /// The root is its own parent.
     pub(super) fn parent(&self) -> usize {
         self.parent as usize

@@ -76,7 +76,8 @@ impl Writer {
     /// Asks for a space, if the last text ends in a way that would run into the next word.
     pub(super) fn separate(&mut self) {
         let ends_word = |last: char| last.is_alphanumeric() || "])>*`?\"".contains(last);
-        if self.out.ends_with(ends_word) {
+        let ends_label = self.out.ends_with(':') && !self.out.ends_with("::");
+        if self.out.ends_with(ends_word) || ends_label {
             self.gap(Gap::Space);
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fs;
 
-use llms_txt::expand::html_to_markdown;
+use llms_txt::html::to_markdown;
 
 use super::data;
 
@@ -31,7 +31,7 @@ fn recall_and_precision(html: &str, expected: &str) -> (f64, f64) {
             text.replace(name, " ")
         });
     let expected = words(&expected);
-    let markdown = html_to_markdown(html, None)
+    let markdown = to_markdown(html, None)
         .replace("\\)", " ")
         .replace("<br>", " ");
     let found = words(&without(&markdown, "](", ')'));

@@ -3,23 +3,20 @@
 mod articles;
 #[path = "../support/data.rs"]
 mod data;
+mod generators;
 #[path = "../../src/collection/json.rs"]
 mod json;
 mod manuals;
 mod sites;
 
 use llms_txt::Url;
-use llms_txt::expand::html_to_markdown;
+use llms_txt::html::to_markdown;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 #[track_caller]
 fn check(html: &str, markdown: &str) {
-    assert_eq!(
-        html_to_markdown(html, None),
-        format!("{markdown}\n"),
-        "{html}"
-    );
+    assert_eq!(to_markdown(html, None), format!("{markdown}\n"), "{html}");
 }
 
 /// A paragraph of running text in which `word` stands out.
@@ -37,7 +34,7 @@ fn keeps(count: usize, page: &str) {
         0 => piece.to_owned(),
         _ => prose(piece),
     });
-    let markdown = html_to_markdown(&page.collect::<String>(), None);
+    let markdown = to_markdown(&page.collect::<String>(), None);
     for number in 1..=count {
         assert!(
             markdown.contains(&format!("Keep{number}")),
@@ -130,8 +127,8 @@ fn links_resolve_against_the_page_and_its_base_without_credentials() {
     let url = Url::parse("https://user:secret@example.com/a/b").unwrap();
     let links = "<a href=c>1</a> <a href=#d>2</a> <a href=mailto:e@example.com>3</a>";
     let expected = "[1](https://example.com/a/c) [2](#d) [3](mailto:e@example.com)\n";
-    assert_eq!(html_to_markdown(links, Some(&url)), expected);
-    let based = html_to_markdown(&format!("<base href=/x/>{links}"), Some(&url));
+    assert_eq!(to_markdown(links, Some(&url)), expected);
+    let based = to_markdown(&format!("<base href=/x/>{links}"), Some(&url));
     assert_eq!(based, expected.replace("/a/", "/x/"));
 }
 
@@ -377,8 +374,8 @@ fn a_task_keeps_its_state() {
 #[test]
 fn a_page_without_text_gives_nothing() {
     let shell = "<title>App</title><noscript>Enable JavaScript.</noscript><div id=root><img src=a></div><script>a</script>";
-    assert_eq!(html_to_markdown(shell, None), "");
-    assert_eq!(html_to_markdown("", None), "");
+    assert_eq!(to_markdown(shell, None), "");
+    assert_eq!(to_markdown("", None), "");
 }
 
 #[test]
@@ -393,7 +390,7 @@ fn deep_nesting_needs_no_stack_and_no_long_prefix() {
             "<math><mfrac>",
         ] {
             let html = open.repeat(5000) + "<p>end";
-            let markdown = html_to_markdown(&format!("start{html}"), None);
+            let markdown = to_markdown(&format!("start{html}"), None);
             assert!(
                 markdown.contains("end") && markdown.len() < 12 * html.len(),
                 "{open}"
@@ -412,7 +409,7 @@ proptest! {
     #[test]
     fn any_code_comes_out_as_it_went_in(code in "[a-c`<&*#][a-c`<>&*# \t\n]{0,40}[a-c`]") {
         let escaped = code.replace('&', "&amp;").replace('<', "&lt;");
-        let markdown = html_to_markdown(&format!("<pre>{escaped}</pre>"), None);
+        let markdown = to_markdown(&format!("<pre>{escaped}</pre>"), None);
         let (fence, rest) = markdown.split_once('\n').unwrap();
         prop_assert!(!code.contains(fence));
         prop_assert_eq!(rest, format!("{code}\n{fence}\n"));

@@ -1,6 +1,6 @@
 //! Documentation keeps its content and its meaning.
 
-use llms_txt::expand::html_to_markdown;
+use llms_txt::html::to_markdown;
 
 use super::check;
 use super::json::Json;
@@ -19,7 +19,7 @@ fn each_case_has_and_lacks_what_it_says() {
     let cases = Json::parse(include_str!("cases.json")).unwrap();
     for case in &cases {
         let name = case["case"].text().unwrap();
-        let markdown = html_to_markdown(case["html"].text().unwrap(), None);
+        let markdown = to_markdown(case["html"].text().unwrap(), None);
         let has: Vec<_> = case["has"].into_iter().filter_map(Json::text).collect();
         holds_in_order(name, &markdown, &has);
         for piece in case["lacks"].into_iter().filter_map(Json::text) {
@@ -54,7 +54,7 @@ fn no_name_removes_text_from_a_manual() {
                     format!("<main><h1>a</h1>{named}<div>{text}</div></main>"),
                     format!("<article><h1>a</h1><div>{text}</div>{named}</article>"),
                 ] {
-                    holds_in_order(&named, &html_to_markdown(&page, None), &["Keep"]);
+                    holds_in_order(&named, &to_markdown(&page, None), &["Keep"]);
                 }
             }
         }
@@ -218,10 +218,10 @@ fn a_story_sheds_what_a_manual_keeps() {
     );
     holds_in_order(
         "manual",
-        &html_to_markdown(&page, None),
+        &to_markdown(&page, None),
         &["Kites", "Inside", "Outside"],
     );
-    let story = html_to_markdown(
+    let story = to_markdown(
         &format!("<meta property=article:published_time content=2020>{page}"),
         None,
     );
@@ -241,7 +241,7 @@ fn a_dated_page_keeps_its_closed_parts() {
     ] {
         let page =
             format!("<meta name=pubdate content=2020><main><h1>a</h1>{text}{code}{part}</main>");
-        holds_in_order(part, &html_to_markdown(&page, None), &["Keep"]);
+        holds_in_order(part, &to_markdown(&page, None), &["Keep"]);
     }
 }
 
@@ -256,9 +256,6 @@ fn a_long_part_keeps_the_heading_and_the_words_that_lead_to_it() {
         } else {
             "## Title\n\nLead:"
         };
-        assert!(
-            html_to_markdown(&page, None).starts_with(expected),
-            "{lead}"
-        );
+        assert!(to_markdown(&page, None).starts_with(expected), "{lead}");
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use llms_txt::expand::html_to_markdown;
+use llms_txt::html::to_markdown;
 
 use super::data::data;
 
@@ -101,7 +101,7 @@ fn a_built_page_has_its_source_in_order_and_no_navigation() {
                 format!("{page}/index.html"),
                 format!("{slug}/index.html"),
             ];
-            let markdown = html_to_markdown(&read(&folder.join("built"), &built), None);
+            let markdown = to_markdown(&read(&folder.join("built"), &built), None);
             let lines: Vec<_> = markdown.lines().collect();
             // The line in which the last piece was found, and how many of its letters are used up.
             let (mut line, mut used) = (0, 0);

@@ -8,7 +8,6 @@ use super::hint::Hint;
 use super::kind::Kind;
 use super::size::{self, HEADING, OWN_TEXT, Size};
 use super::target::Targets;
-
 use super::token::Token;
 use super::tree::Node;
 use super::writer::{Gap, Writer};
@@ -23,6 +22,9 @@ const LONGEST_PAGE: usize = 128 << 20;
 /// What lies outside the main content is left out, and so are navigation, controls, readers'
 /// comments and blocks that are mostly links. A class name or an id alone removes nothing. Text in
 /// a closed tab, an accordion or a streamed fragment is kept.
+///
+/// A page with a date and no code block may be read as a news article. Its main content is then the
+/// running text alone, without the boxes that stand before and after it.
 ///
 /// | In the page | In the Markdown |
 /// |---|---|
@@ -41,13 +43,14 @@ const LONGEST_PAGE: usize = 128 << 20;
 /// nothing but tiny elements needs some forty times its length in memory.
 ///
 /// ```
-/// use llms_txt::{Url, expand::html_to_markdown};
+/// use llms_txt::Url;
+/// use llms_txt::html::to_markdown;
 ///
 /// let page = "<nav><a href=/>Home</a></nav>
 ///             <main><h1>Install</h1><p>See the <a href=faq>FAQ</a>.</main>";
 /// let url = Url::parse("https://example.com/docs/install")?;
 /// assert_eq!(
-///     html_to_markdown(page, Some(&url)),
+///     to_markdown(page, Some(&url)),
 ///     "# Install\n\nSee the [FAQ](https://example.com/docs/faq).\n",
 /// );
 /// # Ok::<(), llms_txt::UrlError>(())
@@ -87,8 +90,8 @@ pub(crate) fn convert_with<'a>(
     }
 }
 
-/// What is being written. A cell holds no table and a heading no block, so `write` is at most
-/// three calls deep.
+/// Where the output will stand. Tables and headings are written only on the page itself, so `write`
+/// recurses at most once.
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
     Page,
@@ -220,7 +223,7 @@ impl Converter<'_> {
                 };
                 Some(End::List(std::mem::replace(number, first), after))
             }
-            Kind::Item => {
+            Kind::Item if node.hint != Hint::Panel => {
                 let before = out.item(*number);
                 *number = number.map(|number| number.saturating_add(1));
                 Some(End::Outdent(before, Gap::Line))

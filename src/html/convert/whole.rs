@@ -3,9 +3,9 @@
 use super::{Converter, Place};
 use crate::html::hint::Hint;
 use crate::html::kind::Kind;
-use crate::html::size::{CODE, DATA, LINES, OWN_PARAGRAPH};
+use crate::html::size::{CODE, DATA, INLINE_CODE, LINES, OWN_PARAGRAPH, SENTENCE};
 use crate::html::table::Grid;
-use crate::html::tree::{Node, visit};
+use crate::html::tree::{Node, children, visit};
 use crate::html::writer::{Gap, Writer};
 use crate::html::{code, label, math, note, text};
 
@@ -25,12 +25,7 @@ impl Converter<'_> {
             Kind::Image if node.hint != Hint::Tex => self.image(node, out),
             Kind::Image | Kind::Math => self.formula(at, out),
             _ if node.hint == Hint::Tex && node.end() == at + 2 => self.formula(at, out),
-            _ if node.hint == Hint::Signature
-                && size.text < 1000
-                && !size.holds(CODE | OWN_PARAGRAPH) =>
-            {
-                self.signature(at, place, out)
-            }
+            _ if self.is_signature(at) => self.signature(at, place, out),
             Kind::Span if self.is_language_label(at) => {}
             Kind::Code if size.holds(CODE) => return false,
             Kind::Pre if on_page => self.code_block(at, out),
@@ -62,6 +57,21 @@ impl Converter<'_> {
             _ => return false,
         }
         true
+    }
+
+    /// Whether an element is marked as a signature, or is a line of which one part is so marked.
+    fn is_signature(&self, at: usize) -> bool {
+        let (node, size) = (&self.nodes[at], &self.sizes[at]);
+        let parts = || children(self.nodes, at).map(|part| &self.nodes[part]);
+        let is_line = || match node.kind {
+            Kind::Term => true,
+            Kind::Block => !size.holds(SENTENCE) && parts().all(|part| !part.kind.is_block()),
+            _ => false,
+        };
+        let is_marked = |node: &Node| node.hint == Hint::Signature;
+        (is_marked(node) || (size.holds(INLINE_CODE) && is_line() && parts().any(is_marked)))
+            && size.text < 1000
+            && !size.holds(CODE | OWN_PARAGRAPH)
     }
 
     fn signature(&mut self, at: usize, place: Place, out: &mut Writer) {
