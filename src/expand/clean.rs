@@ -89,7 +89,8 @@ impl Comments {
                 cut(inside(text, lines));
             } else {
                 // Likewise a blank line keeps text out of the quote or item above.
-                let joins = self.ends_container && (block.kind == Kind::Text || block.is_quoted);
+                let was_apart = self.ends_container || (closes && self.ends_paragraph);
+                let joins = was_apart && (block.kind == Kind::Text || block.is_quoted);
                 let has_blank = text[..lines.start].ends_with("\n\n") || lines.end < block.start;
                 cut(lines.start..lines.end - usize::from(joins && !has_blank));
             }
