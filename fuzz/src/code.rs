@@ -113,8 +113,9 @@ fn is_lenient(text: &str, is_index: bool) -> bool {
                     .filter(|it| it.1.start >= span.start);
                 let padded =
                     inside.find(|it| it.0 == Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)));
-                return padded
-                    .is_some_and(|(_, code)| !text[span.start..code.start].contains('\n'));
+                // After a tab, pulldown-cmark starts the item's span at the line end above it.
+                let before = |code: Range<usize>| text[span.start..code.start].trim_start();
+                return padded.is_some_and(|(_, code)| !before(code).contains('\n'));
             }
             // A fence that is not closed is text, or is closed outside its list item.
             Event::Start(Tag::CodeBlock(_)) => {
