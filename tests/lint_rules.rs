@@ -353,3 +353,12 @@ fn a_lone_bracket_does_not_start_a_definition_in_the_lines_below() {
             .is_some()
     );
 }
+
+#[test]
+fn code_in_an_item_is_known_below_an_entry_that_only_continues_the_item() {
+    let is_unsafe = |below: &str| {
+        codes(&format!("mirror: https://example.com/m\n{below}")).contains("unsafe-scheme")
+    };
+    assert!(is_unsafe("\n    Text [a](javascript:a)"));
+    assert!(!is_unsafe("    >     a\n\t\tCode [b](javascript:b)"));
+}

@@ -72,8 +72,8 @@ fn describe(flaw: Flaw) -> &'static str {
 
 /// Checks everything but the links of the entries.
 ///
-/// An entry at the start of a line is in no list item or quote, so the blocks can be read from
-/// there. That allows skipping each stretch between two such entries that cannot hold a fault.
+/// A bullet or a heading at the start of a line ends all items and quotes, so the blocks can be read
+/// from there. That allows skipping each stretch between two such entries that cannot hold a fault.
 pub(super) fn check_prose(doc: &LlmsTxt, found: &mut Findings<'_>) {
     for (url, span) in doc.definitions() {
         urls::check(doc.source(), &url, span, found);
@@ -85,9 +85,9 @@ pub(super) fn check_prose(doc: &LlmsTxt, found: &mut Findings<'_>) {
         let span = entry.span();
         is_suspect = is_suspect
             || (span.start > scanned + 2 && may_have_faults(&bytes[..span.start], scanned));
-        if bytes[..span.start]
-            .last()
-            .is_some_and(|&byte| is_line_end(byte))
+        let before = bytes[..span.start].last();
+        if before.is_some_and(|&byte| is_line_end(byte))
+            && !matches!(entry.form(), EntryForm::Line | EntryForm::BareLine)
         {
             if is_suspect {
                 check_stretch(doc, start..span.start, &entries, found);
