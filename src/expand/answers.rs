@@ -102,6 +102,7 @@ pub(super) struct Answers {
 impl Answers {
     pub(super) fn new(session: Session<usize>, index: Option<&Index>) -> Answers {
         let site = index.and_then(|index| index.document().title());
+        let entries = index.map_or(0, |index| index.document().entries().len().min(1024));
         Answers {
             session,
             keeps_html: false,
@@ -109,8 +110,8 @@ impl Answers {
             doubts_all: false,
             index: index.and_then(Index::base).cloned(),
             site: site.unwrap_or_default().chars().take(200).collect(),
-            slots: Vec::new(),
-            numbers: HashMap::new(),
+            slots: Vec::with_capacity(entries),
+            numbers: HashMap::with_capacity(entries),
             loading: 0,
             has_news: false,
         }

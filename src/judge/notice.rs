@@ -1,5 +1,7 @@
 //! Tells a page from the notice that a server sends in its place, by what it says.
 
+use std::cell::LazyCell;
+
 use super::gist::{self, Gist, Topic};
 use super::phrases::{self, PADDING};
 use super::words::{self, Words};
@@ -122,8 +124,8 @@ pub(super) fn is_wall(html: &str, markdown: &str, topic: &Topic<'_>, signs: Redi
 
 /// The notice that the words of a page amount to. `tab_title` is its `<title>`.
 fn said(gist: &Gist<'_>, tab_title: Option<&str>, topic: &Topic<'_>) -> Option<Notice> {
-    let words = gist.words().take(FEW_LINES + 1).count();
-    let is_short = words <= FEW_LINES && !gist.has_code;
+    let count = LazyCell::new(|| gist.words().take(FEW_LINES + 1).count());
+    let is_short = !gist.has_code && *count <= FEW_LINES;
     let is_expected = gist.title.is_some_and(|title| topic.is_named_by(title));
     let first_line = || gist.body.first().filter(|_| is_short)?.lines().next();
     // Scripts often set the right `<title>` late, so a heading that fits the topic outweighs it.
@@ -137,14 +139,14 @@ fn said(gist: &Gist<'_>, tab_title: Option<&str>, topic: &Topic<'_>) -> Option<N
     if let Some((phrase, notice)) = titled {
         let explains = || {
             let body: Words = gist.words().take(FORM).collect();
-            let may_be_one = words < EXPLANATION || !topic.mentions(&phrase);
+            let may_be_one = *count < EXPLANATION || !topic.mentions(&phrase);
             let is_notice = may_be_one && phrases::within(&body).is_some();
-            words >= 3 && !is_notice && !addresses_visitor(&body)
+            *count >= 3 && !is_notice && !addresses_visitor(&body)
         };
         let is_explained = match notice {
             _ if is_about(&phrase, notice) && (gist.has_code || explains()) => true,
             Notice::NotFound => gist.has_code && !phrase.contains(&Words::of("page")),
-            Notice::SignIn | Notice::Shell => gist.has_code || words > FORM / 2,
+            Notice::SignIn | Notice::Shell => gist.has_code || *count > FORM / 2,
             Notice::Outage | Notice::Blocked => !is_short,
         };
         return (!is_explained).then_some(notice);
@@ -153,18 +155,18 @@ fn said(gist: &Gist<'_>, tab_title: Option<&str>, topic: &Topic<'_>) -> Option<N
         return None;
     }
     // The heading may be the site's name, or a joke.
-    let lines = gist.body.iter().take(2).filter(|_| words < EXPLANATION);
+    let lines = gist.body.iter().take(2).filter(|_| *count < EXPLANATION);
     let line = lines.filter_map(|line| in_title(line)).next();
     let all = gist.title.into_iter().flat_map(words::split);
     let all: Words = all.chain(gist.words()).collect();
-    let is_bare = words <= FORM / 2
+    let is_bare = *count <= FORM / 2
         && gist
             .title
             .is_none_or(|it| PADDING.iter().any(|word| it.eq_ignore_ascii_case(word)));
     let is_source = || gist.body.iter().any(|it| it.contains(['{', '(', '=']));
     let line = line.or_else(|| (is_bare && !is_source()).then(|| phrases::denial(&all))?);
     let (phrase, notice) = phrases::within(&all).or(line.as_ref())?;
-    let may_be_one = words <= FORM || !matches!(notice, Notice::SignIn | Notice::Shell);
+    let may_be_one = *count <= FORM || !matches!(notice, Notice::SignIn | Notice::Shell);
     (may_be_one && (!is_about(phrase, *notice) || addresses_visitor(&all))).then_some(*notice)
 }
 

@@ -6,6 +6,7 @@ pub(crate) mod percent;
 mod punycode;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::net::IpAddr;
 use std::str::FromStr;
 
@@ -28,7 +29,7 @@ use std::str::FromStr;
 /// in composed form (NFC), with at most 63 characters to a label.
 ///
 /// [WHATWG URL Standard]: https://url.spec.whatwg.org/
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Url {
     text: String,
     host_start: usize,
@@ -36,6 +37,13 @@ pub struct Url {
     path_start: usize,
     path_end: usize,
     query_end: usize,
+}
+
+impl Hash for Url {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // The positions follow from the text.
+        self.text.hash(state);
+    }
 }
 
 /// Why a text is not an http(s) URL.
