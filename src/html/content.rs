@@ -67,9 +67,12 @@ impl Content {
         let within = article.filter(|_| is_story || main.is_some() || text.holds(TITLE));
         let body = body::find(nodes, sizes, within.unwrap_or(scope), is_reference);
         let span = |at: usize| at..nodes[at].end();
-        // A blog post with code has offers around its article, as a story does.
-        let around = main.filter(|_| !is_story && !(tree.is_published && article.is_some()));
-        let marked = around.or(article);
+        // A blog post with code has advertisements around its article, as a story does.
+        let marked = match (is_story, tree.is_published) {
+            (true, _) => article,
+            (false, true) => article.or(main),
+            (false, false) => main.or(article),
+        };
         let frame = marked.map_or(body.all.clone(), span);
         let mut kept = frame.start.min(body.all.start)..frame.end.max(body.all.end);
         kept.start = title(nodes, sizes, &kept).unwrap_or(kept.start);

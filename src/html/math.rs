@@ -46,7 +46,9 @@ pub(super) fn formula(nodes: &[Node], math: usize) -> Option<String> {
     };
     let is_display = node.kind.is_block()
         || node.attributes().raw("display") == Some("block")
-        || node.source.contains("mode=display");
+        || ["mode=display", "math display"]
+            .iter()
+            .any(|mark| node.source.contains(mark));
     let delimited = DELIMITERS.iter().find_map(|(open, close, dollars)| {
         Some((source.strip_prefix(open)?.strip_suffix(close)?, *dollars))
     });

@@ -141,6 +141,7 @@ fn tex_needs_no_braces_and_no_dollars() {
     for tex in [r"$a_i * b_i$", r"\begin{align} a \\ b * c \end{align}"] {
         check(tex, tex);
     }
+    check("<span class='math display'>a_i</span>", "$$a_i$$");
     check("$A_1/*/$B", r"$A_1/\*/$B");
 }
 
