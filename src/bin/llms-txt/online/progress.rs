@@ -14,7 +14,7 @@ pub fn show(options: Options) -> Options {
     if !stderr().is_terminal() {
         return options;
     }
-    options.on_progress(|progress| line(progress.finished, progress.total, &progress.location))
+    options.on_progress(|progress| line(progress.finished, progress.total, progress.location))
 }
 
 /// Replaces the line. Call it only if stderr is a terminal.
