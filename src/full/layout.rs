@@ -124,6 +124,7 @@ const fn layout(evidence: Evidence, steps: &'static [Step]) -> Layout {
 }
 
 /// The positions in [`LAYOUTS`] of those that other code names.
+/// A new layout goes after `WRAPPED` and before `FRONT_MATTER`, so that these stay right.
 pub(super) const WRITTEN: usize = 0;
 pub(super) const WRAPPED: usize = 1;
 pub(super) const FRONT_MATTER: usize = LAYOUTS.len() - 8;
