@@ -95,6 +95,12 @@ fn is_lenient(text: &str, is_index: bool) -> bool {
     if below_definitions.any(|rest| rest.trim_start_matches('>').starts_with([' ', '\t'])) {
         return true;
     }
+    // So the line below a quoted definition does not go on with the quote.
+    let is_quoted_definition = |line: &str| line.contains('>') && line.contains("[label]:");
+    let mut pairs = text.lines().zip(text.lines().skip(1));
+    if pairs.any(|(line, below)| is_quoted_definition(line) && below.starts_with(|c| c != '>')) {
+        return true;
+    }
     let mut depth = 0;
     Parser::new(text).into_offset_iter().any(|(event, span)| {
         let source = text[span.clone()].trim_end();
