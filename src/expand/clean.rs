@@ -90,7 +90,10 @@ impl Comments {
             } else {
                 // Likewise a blank line keeps text out of the quote or item above.
                 let was_apart = self.ends_container || (closes && self.ends_paragraph);
-                let joins = was_apart && (block.kind == Kind::Text || block.is_quoted);
+                // In CommonMark, a bullet with nothing behind it cannot end a paragraph.
+                let is_empty_item = block.kind == Kind::Item && block.content == block.end;
+                let joins = (was_apart && (block.kind == Kind::Text || block.is_quoted))
+                    || (self.ends_paragraph && is_empty_item);
                 let has_blank = text[..lines.start].ends_with("\n\n") || lines.end < block.start;
                 cut(lines.start..lines.end - usize::from(joins && !has_blank));
             }

@@ -32,6 +32,7 @@ fn cleaning_removes_comments_and_embedded_images() {
     for (before, after) in [
         ("\u{FEFF}a\r\nb\rc\r\r\n", "a\nb\nc\n\n"),
         ("a\n<!-- b -->\nc", "a\nc"),
+        ("a\n<!-- b -->\n-\n", "a\n\n-\n"),
         ("- a\n  <!-- b -->\nc", "- a\n\nc"),
         ("  <!-- a\n\n``` -->  \nb\n<!-- c --> <!-- d -->", "b\n"),
         ("<img alt='>' src=\"data:image/png;base64,AA\">\na", "a"),
