@@ -39,7 +39,7 @@ fn main() {
             let ours = || drop(command::run(&binary, &flags));
             let theirs = || {
                 for page in &pages {
-                    black_box(peer.convert(&fs::read_to_string(page).unwrap()).unwrap());
+                    black_box(peer.convert(fs::read_to_string(page).unwrap()).unwrap());
                 }
             };
             for (best, work) in best.iter_mut().zip([&ours as &dyn Fn(), &ours, &theirs]) {
