@@ -101,6 +101,12 @@ fn is_lenient(text: &str, is_index: bool) -> bool {
     if pairs.any(|(line, below)| is_quoted_definition(line) && below.starts_with(|c| c != '>')) {
         return true;
     }
+    // Two columns nest an item even under a wider bullet.
+    let mut from_wide_bullet = text.lines().skip_while(|line| !line.starts_with("1. "));
+    let is_two_in = |line: &str| line.len() - line.trim_start_matches(' ').len() == 2;
+    if is_index && from_wide_bullet.any(|line| is_two_in(line) && is_item(line)) {
+        return true;
+    }
     let mut depth = 0;
     Parser::new(text).into_offset_iter().any(|(event, span)| {
         let source = text[span.clone()].trim_end();
