@@ -71,6 +71,8 @@ pub mod html;
 #[cfg(any(feature = "fetch", feature = "generate"))]
 mod links;
 mod markdown;
+#[cfg(any(feature = "collection", feature = "generate"))]
+mod parallel;
 mod url;
 
 mod candidates;

@@ -1,13 +1,14 @@
 //! `checksums.sha256`, in the form that `sha256sum` writes and `sha256sum -c` reads.
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::io::{self, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::files::{self, CHECKSUMS};
 use super::sha256::Sha256;
 use crate::fetch::Error;
+use crate::parallel::in_parallel;
 
 /// A file that is not as `checksums.sha256` says. It displays as `path: what is wrong`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,53 +81,43 @@ pub(super) fn verify<'a>(
         Ok(text) => text,
         Err(error) => return (0, vec![Mismatch::new(CHECKSUMS, error.reason())]),
     };
-    let mut folder = Hashes {
-        root,
-        known: HashMap::new(),
-    };
+    let listed = lines(&text).map_while(Result::ok);
+    let listed: Vec<_> = listed
+        .map(|(hash, path)| (hash, path, files::find(root, path)))
+        .collect();
+    // Each file is read once, however often and in whatever spelling it is listed.
+    let found: BTreeSet<_> = listed.iter().flat_map(|(_, _, file)| file).collect();
+    let found = Vec::from_iter(found);
+    let hashes: HashMap<_, _> = in_parallel(
+        found.len(),
+        |at| (found[at], hash(found[at])),
+        |all| all.collect(),
+    );
     let (mut intact, mut mismatches) = (0, Vec::new());
-    for line in lines(&text) {
-        let (expected, path) = match line {
-            Ok(line) => line,
-            Err(number) => {
-                mismatches.push(Mismatch::new(
-                    CHECKSUMS,
-                    format!("line {number} is not a checksum and a path"),
-                ));
-                return (intact, mismatches);
-            }
-        };
-        match folder.hash(path) {
+    for (expected, path, file) in &listed {
+        match file.as_ref().and_then(|file| hashes[file].as_ref()) {
             Ok(hash) if hash.eq_ignore_ascii_case(expected) => intact += 1,
             Ok(_) => mismatches.push(Mismatch::new(path, "changed since its checksum was taken")),
             Err(error) => mismatches.push(Mismatch::new(path, error.reason())),
         }
     }
-    let unlisted = needed
-        .filter(|path| files::find(root, path).is_ok_and(|file| !folder.known.contains_key(&file)));
+    if let Some(number) = lines(&text).find_map(Result::err) {
+        let reason = format!("line {number} is not a checksum and a path");
+        mismatches.push(Mismatch::new(CHECKSUMS, reason));
+        return (intact, mismatches);
+    }
+    let unlisted =
+        needed.filter(|path| files::find(root, path).is_ok_and(|file| !hashes.contains_key(&file)));
     mismatches
         .extend(unlisted.map(|path| Mismatch::new(path, format!("not listed in {CHECKSUMS}"))));
     (intact, mismatches)
 }
 
-/// Each file is read once, however often and in whatever spelling it is listed.
-struct Hashes<'a> {
-    root: &'a Path,
-    known: HashMap<PathBuf, String>,
-}
-
-impl Hashes<'_> {
-    fn hash(&mut self, path: &str) -> Result<&str, Error> {
-        Ok(match self.known.entry(files::find(self.root, path)?) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                let mut hash = Sha256::new();
-                io::copy(
-                    &mut BufReader::with_capacity(64 << 10, File::open(new.key())?),
-                    &mut hash,
-                )?;
-                new.insert(hash.finish())
-            }
-        })
-    }
+fn hash(file: &Path) -> Result<String, Error> {
+    let mut hash = Sha256::new();
+    io::copy(
+        &mut BufReader::with_capacity(64 << 10, File::open(file)?),
+        &mut hash,
+    )?;
+    Ok(hash.finish())
 }

@@ -14,6 +14,7 @@ use crate::LlmsTxt;
 use crate::expand::{Document, Listing};
 use crate::fetch::{Location, credentials};
 use crate::index::{INDEX, Method};
+use crate::parallel::in_parallel;
 use crate::write::{Builder, Entry};
 
 const SUMMARY: &str =
@@ -25,10 +26,9 @@ pub(super) fn write(
     staging: &Staging,
 ) -> Result<(Manifest, String), WriteError> {
     let manifest = manifest(contents);
-    let mut sums = String::new();
-    let mut add = |path: &str, bytes: &[u8]| {
-        sums += &checksums::line(&sha256(bytes), path);
-        staging.write(path, bytes)
+    let add = |path: &str, bytes: &[u8]| {
+        staging.write(path, bytes)?;
+        Ok::<_, WriteError>(checksums::line(&sha256(bytes), path))
     };
     let source = &contents.context.index;
     // Full text is content, and its examples may well show a `user:password@`.
@@ -36,19 +36,23 @@ pub(super) fn write(
         true => source.document().source().to_owned(),
         false => credentials::remove_from_index(source.document()),
     };
-    add(INDEX, index(contents, &manifest)?.source().as_bytes())?;
-    add(SOURCE_INDEX, source_index.as_bytes())?;
-    add(MANIFEST, manifest.write().as_bytes())?;
+    let mut sums = add(INDEX, index(contents, &manifest)?.source().as_bytes())?;
+    sums += &add(SOURCE_INDEX, source_index.as_bytes())?;
+    sums += &add(MANIFEST, manifest.write().as_bytes())?;
     let places = places(contents, &manifest);
-    let documents = contents.context.documents().zip(&contents.links);
-    for ((document, links), record) in documents.zip(&manifest.documents) {
-        add(&record.path, places.relink(document, links).as_bytes())?;
-    }
+    let documents: Vec<_> = contents.context.documents().collect();
+    let add_document = |number: usize| {
+        let text = places.relink(documents[number], &contents.links[number]);
+        add(&manifest.documents[number].path, text.as_bytes())
+    };
+    sums += &in_parallel(documents.len(), add_document, |all| {
+        all.collect::<Result<String, _>>()
+    })?;
     for (text, record) in contents.context.full_texts.iter().zip(&manifest.full_texts) {
-        add(&record.path, text.text.as_bytes())?;
+        sums += &add(&record.path, text.text.as_bytes())?;
     }
     for (asset, record) in contents.assets.iter().zip(&manifest.assets) {
-        add(&record.path, &asset.bytes()?)?;
+        sums += &add(&record.path, &asset.bytes()?)?;
     }
     staging.write(CHECKSUMS, sums.as_bytes())?;
     Ok((manifest, sums))

@@ -4,19 +4,12 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::mpsc;
-use std::thread;
 
 use super::files::Files;
 use super::staging::Staging;
 use super::{Generator, Site, read, walk};
 use crate::MAX_INPUT_BYTES;
-
-/// Each thread holds one whole page, so this bounds the memory.
-const MOST_THREADS: usize = 8;
-
-/// Pages differ much in size, so a thread may get this far ahead of the others.
-const PAGES_AHEAD: usize = 32;
+use crate::parallel::in_parallel;
 
 impl Generator {
     /// Reads the pages in and beneath `folder`, and saves their [twins](Self::twins) if asked to.
@@ -48,32 +41,6 @@ impl Generator {
         }
         Ok(site)
     }
-}
-
-/// Gives `take` the result of `work` for each number below `count`, in order. Threads work a few
-/// numbers ahead.
-fn in_parallel<T: Send, R>(
-    count: usize,
-    work: impl Fn(usize) -> T + Sync,
-    take: impl FnOnce(&mut dyn Iterator<Item = T>) -> R,
-) -> R {
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let threads = cores.min(MOST_THREADS).min(count.div_ceil(PAGES_AHEAD));
-    thread::scope(|scope| {
-        let start = |first: usize| {
-            let ((sender, receiver), work) = (mpsc::sync_channel(PAGES_AHEAD), &work);
-            let run = move || {
-                (first..count)
-                    .step_by(threads)
-                    .try_for_each(|it| sender.send(work(it)).ok())
-            };
-            // If no thread can be started, the channel closes, and the work is done below.
-            let _ = thread::Builder::new().spawn_scoped(scope, run);
-            receiver
-        };
-        let receivers: Vec<_> = (0..threads).map(start).collect();
-        take(&mut (0..count).map(|it| receivers[it % threads].recv().unwrap_or_else(|_| work(it))))
-    })
 }
 
 fn read_text(path: &Path) -> io::Result<String> {
