@@ -95,7 +95,8 @@ pub(crate) fn apply<'a>(source: &str, edits: impl IntoIterator<Item = &'a Edit>)
 ///
 /// A text that is [no index](crate::write::NotAnIndex), such as an `llms-full.txt`, is returned as
 /// it is. So is a file with more than 4,000,000 findings, or one whose reference links repeat
-/// so much that its entries' URLs add up to more than both 1 MiB and four times its size.
+/// so much that its entries' URLs add up to more than both 1 MiB and four times its size. One call
+/// works in up to eight rounds, and each mends at most 100,000 findings of a rule.
 ///
 /// ```
 /// let doc = llms_txt::parse("#Kites\n## Docs\n- Knots: https://example.com/knots.md\n")?;
