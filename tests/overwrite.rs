@@ -107,3 +107,22 @@ fn two_pages_with_a_link_are_not_rewritten() {
         assert_eq!(fs::read_to_string(root.join("all.txt")).unwrap(), pages);
     }
 }
+
+#[test]
+fn the_output_never_replaces_a_listed_page_that_is_not_selected() {
+    let index = "# T\n## Docs\n- [A](a.md)\n## Optional\n- [B](b.md)\n- [All](all.txt)\n";
+    let files = [
+        ("llms.txt", index),
+        ("a.md", "Ay"),
+        ("b.md", "Bee"),
+        ("all.txt", "Old"),
+        ("out.md", "Old"),
+    ];
+    let root = scratch("unselected", &files);
+    assert_eq!(run_in(&root, "ctx . -o b.md").code, 1);
+    assert_eq!(fs::read_to_string(root.join("b.md")).unwrap(), "Bee");
+    for name in ["all.txt", "out.md"] {
+        assert_eq!(run_in(&root, &format!("ctx . -o {name}")).code, 0);
+        assert!(fs::read_to_string(root.join(name)).unwrap().contains("Ay"));
+    }
+}

@@ -1,10 +1,11 @@
 //! `llms-txt ctx`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use llms_txt::check::LinkCheck;
 use llms_txt::expand::{Context, Expansion, Format, Listing};
-use llms_txt::fetch::Folder;
+use llms_txt::fetch::{self, Folder};
 
 use super::{BEST_EFFORT, Source, conclude, report_entries};
 use crate::args::{Args, Command, Flag};
@@ -107,6 +108,7 @@ fn run(args: &Args) -> Outcome {
             .fold(Folder::new(root), Folder::at);
         source = source.with_folder(folder);
     }
+    protect_listed_pages(args, &source);
     let mut expansion = expansion(args, &source)?.optional(args.is_on(&OPTIONAL));
     if query.is_some() {
         expansion = expansion.for_query();
@@ -147,6 +149,21 @@ fn run(args: &Args) -> Outcome {
     match args.is_on(&STRICT) && !is_whole {
         true => Err(Failure::Reported),
         false => Ok(()),
+    }
+}
+
+/// Reads every local page that the index links to, selected or not, so that `-o` refuses to replace
+/// it. A `.txt` file is exempt, since an index may well link to the context that is being written.
+fn protect_listed_pages(args: &Args, source: &Source) {
+    let is_page = |path: &Path| path.is_file() && path.extension().is_some_and(|it| it != "txt");
+    if let Some(folder) = &source.client.folder
+        && args
+            .value(&output::OUTPUT)
+            .map(Path::new)
+            .is_some_and(is_page)
+    {
+        let check = LinkCheck::new(&source.index, &source.client.options);
+        drop(fetch::run_serial(check, folder));
     }
 }
 
