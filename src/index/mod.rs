@@ -79,8 +79,14 @@ impl Index {
     /// An index without a URL, so that only its absolute links can be followed.
     /// If the text [holds whole pages](full::is_full_text), this implies [`full`](Self::full).
     pub fn new(document: LlmsTxt) -> Index {
+        let is_full = full::is_full_text(document.source());
+        Index::judged(document, is_full)
+    }
+
+    /// Like [`new`](Self::new), for a text that has been tested for being full text.
+    fn judged(document: LlmsTxt, is_full: bool) -> Index {
         Index {
-            is_full: full::is_full_text(document.source()),
+            is_full,
             document: Arc::new(document),
             base: None,
             placed_at: None,
@@ -96,9 +102,9 @@ impl Index {
     /// [`document`](Self::document) has the source and no title, sections or entries.
     pub fn for_pages(text: String) -> Result<Index, ParseError> {
         if text.len() > MAX_INPUT_BYTES || !full::is_full_text(&text) {
-            return parse_lenient(text).map(Index::new);
+            return parse_lenient(text).map(|document| Index::judged(document, false));
         }
-        let mut index = Index::new(parse_lenient("")?).full();
+        let mut index = Index::judged(parse_lenient("")?, true);
         Arc::make_mut(&mut index.document).source = text;
         Ok(index)
     }
@@ -198,9 +204,8 @@ impl Index {
         };
         let (verdict, text) = judge::judge(&mut page, &asked)?;
         let too_large = |error| Error::new(ErrorKind::TooLarge, error).at(&page.location);
-        let mut index = Index::new(parse_lenient(text).map_err(too_large)?).placed(&page.location);
-        index.is_full |= verdict == Verdict::FullText;
-        Ok(index)
+        let document = parse_lenient(text).map_err(too_large)?;
+        Ok(Index::judged(document, verdict == Verdict::FullText).placed(&page.location))
     }
 
     /// The URL that the caller started from, if the caller gave one.
