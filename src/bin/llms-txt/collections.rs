@@ -1,6 +1,5 @@
 //! `llms-txt export` and `llms-txt import`
 
-use std::fmt::Display;
 use std::path::PathBuf;
 
 use llms_txt::collection::{self, Changes, Export, FORMAT_VERSION, Item, OnCollision};
@@ -57,7 +56,7 @@ fn export(args: &Args) -> Outcome {
     let (mut source, is_changed) = Source::open_saved(args, &args.operands[0], false)?;
     if is_changed {
         // A copy would get fresh checksums, and so pass for intact.
-        return Err(failed(
+        return Err(Failure::failed(
             "the collection does not match its checksums, so it is not exported",
         ));
     }
@@ -71,7 +70,7 @@ fn export(args: &Args) -> Outcome {
         false => Export::new(expansion),
     };
     if on_collision == OnCollision::Replace {
-        export = export.refresh(parent).map_err(failed)?;
+        export = export.refresh(parent).map_err(Failure::failed)?;
     }
     let snapshot = source.client.run(export)?;
     let context = snapshot.context();
@@ -84,13 +83,16 @@ fn export(args: &Args) -> Outcome {
         OnCollision::Replace => snapshot.replace(parent).map(report_changes),
         _ => snapshot.write(parent, on_collision),
     };
-    output::print(format_args!("{}\n", folder.map_err(failed)?.display()))?;
+    output::print(format_args!(
+        "{}\n",
+        folder.map_err(Failure::failed)?.display()
+    ))?;
     online::conclude(args, context, context.documents().count())?;
     // Whoever sets `--max-images` has asked for only that many.
     let is_wanted =
         |error: &Error| max_images.is_none() || error.setting() != Some(Setting::MaxImages);
     match snapshot.image_outages().any(is_wanted) && !args.is_on(&BEST_EFFORT) {
-        true => Err(failed(
+        true => Err(Failure::failed(
             "some images did not load, so the result is incomplete, which --best-effort accepts",
         )),
         false => Ok(()),
@@ -109,13 +111,9 @@ fn report_changes(changes: Changes) -> PathBuf {
     changes.folder
 }
 
-fn failed(message: impl Display) -> Failure {
-    Failure::Failed(message.to_string())
-}
-
 fn import(args: &Args) -> Outcome {
     let collection = collection::import(&args.operands[0], &online::options(args, None)?);
-    let collection = collection.map_err(failed)?;
+    let collection = collection.map_err(Failure::failed)?;
     collection
         .files
         .iter()

@@ -21,6 +21,10 @@ impl Failure {
         Failure::Usage(message.to_string())
     }
 
+    pub fn failed(message: impl Display) -> Failure {
+        Failure::Failed(message.to_string())
+    }
+
     /// `subject` is the file or URL that `error` is about.
     pub fn about(subject: impl Display, error: impl Display) -> Failure {
         Failure::Failed(format!("{subject}: {error}"))

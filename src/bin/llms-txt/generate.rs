@@ -94,10 +94,7 @@ fn run(args: &Args) -> Outcome {
     }
     match old {
         Some(old) => update(args, &site, &old)?,
-        None => output::emit(
-            args,
-            source(&site.index().map_err(|it| Failure::Failed(it.to_string()))?),
-        )?,
+        None => output::emit(args, source(&site.index().map_err(Failure::failed)?))?,
     }
     site.failures()
         .next()

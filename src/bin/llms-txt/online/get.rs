@@ -23,7 +23,7 @@ fn run(args: &Args) -> Outcome {
     let url = require_url(&args.operands[0])?;
     let client = Client::for_site(args, &url)?;
     let page = client.run(Get::new(&url, &client.options))?;
-    let page = page.map_err(|error| Failure::Failed(error.to_string()))?;
+    let page = page.map_err(Failure::failed)?;
     say(format_args!("from {} ({})", page.url, page.source));
     let line_end = if page.text.ends_with('\n') { "" } else { "\n" };
     output::emit(args, |out| write!(out, "{}{line_end}", page.text))

@@ -74,8 +74,7 @@ fn download(client: &Client, start: Url) -> Outcome<(Input, Option<Url>)> {
     };
     let (url, doc) = if start.path().ends_with(".txt") && found.attempts.iter().any(is_other_text) {
         let text = client.run(Download::new(&start, &client.options))?;
-        let Downloaded { url, text, .. } =
-            text.map_err(|error| Failure::Failed(error.to_string()))?;
+        let Downloaded { url, text, .. } = text.map_err(Failure::failed)?;
         let doc = llms_txt::parse_lenient(text).map_err(|error| Failure::about(&url, error))?;
         if ParseError::of(&doc).is_none() {
             return Err(Failure::Failed(found.attempts[0].to_string()));
@@ -117,7 +116,7 @@ impl Source {
         }
         let mut client = Client::new(args, None)?;
         let found = collection::import(source, &client.options);
-        let found = found.map_err(|error| Failure::Failed(error.to_string()))?;
+        let found = found.map_err(Failure::failed)?;
         found.files.iter().for_each(|file| note_read(file));
         found.mismatches.iter().for_each(say);
         (client.folder, client.is_offline) = (Some(local_folder(Path::new(source))?), true);
@@ -207,7 +206,7 @@ fn index_or_full_text(found: Discovered) -> Outcome<Index> {
         "no llms.txt found, so this is the site's full text, {}",
         full.url
     ));
-    (found.into_index_or_full_text()).map_err(|error| Failure::Failed(error.to_string()))
+    (found.into_index_or_full_text()).map_err(Failure::failed)
 }
 
 pub fn is_folder(source: &OsStr) -> bool {
