@@ -33,7 +33,6 @@ pub(crate) struct Target<'a> {
     /// Decoded, but not resolved.
     pub(crate) url: Cow<'a, str>,
     /// The whole link, definition or start tag.
-    #[cfg_attr(not(feature = "fetch"), allow(dead_code))]
     pub(crate) span: Range<usize>,
     pub(crate) url_span: Range<usize>,
 }

@@ -33,7 +33,7 @@ impl Snapshot {
         let is_own = move |url: Url| own.iter().any(|own| own.authority() == url.authority());
         self.missing_images().iter().filter(move |error| {
             let url = error.location().and_then(|at| Url::parse(at).ok());
-            (error.is_temporary() || error.is_past_limit()) && url.is_none_or(&is_own)
+            error.is_mendable() && url.is_none_or(&is_own)
         })
     }
 

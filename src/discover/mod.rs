@@ -101,9 +101,7 @@ fn outage(attempts: &[Attempt]) -> Option<Error> {
         .iter()
         .filter(|it| matches!(it.sought, Sought::Index(_)));
     let mut errors = places.map_while(|attempt| attempt.error.as_ref());
-    errors
-        .find(|error| error.is_temporary() || error.is_past_limit())
-        .cloned()
+    errors.find(|error| error.is_mendable()).cloned()
 }
 
 /// One URL that discovery asked for. It displays as the URL and the outcome.

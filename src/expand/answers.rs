@@ -7,7 +7,7 @@ use super::{Representation, clean, pages, source_code, twins};
 use crate::fetch::{Error, ErrorKind, Location, Page, Purpose, Session};
 use crate::index::{Index, Version};
 use crate::judge::catch_all::Sample;
-use crate::judge::{Asked, Verdict, Wanted, address, judge, may_be_index};
+use crate::judge::{Asked, Verdict, Wanted, judge, may_be_index};
 
 /// The characters of a text that a link check keeps.
 const KEPT_IN_A_CHECK: usize = 1000;
@@ -55,7 +55,7 @@ impl Reply {
     /// Whether asking `listed` for Markdown may be why this is not its page. Servers redirect such
     /// a request to a route that is missing, or answer it with their index or home page.
     pub(super) fn may_be_wrong_for_markdown(&self, listed: &Location) -> bool {
-        let has_one_form = address::is_markdown(listed) || may_be_index(listed) || listed.is_file();
+        let has_one_form = listed.is_markdown() || may_be_index(listed) || listed.is_file();
         !has_one_form
             && match &self.result {
                 Ok(answer) => !answer.verdict.is_html() && self.is_suspect(),

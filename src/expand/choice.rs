@@ -91,7 +91,7 @@ impl Choice<'_> {
                         return Some(Ok((twin.clone(), *found_as)));
                     }
                 }
-                Err(error) if error.is_temporary() || error.is_past_limit() => {
+                Err(error) if error.is_mendable() => {
                     outage.get_or_insert(error.clone());
                 }
                 _ => {}

@@ -45,8 +45,11 @@ impl Context {
     ///
     /// An index without a URL has the origin that most of its entries name.
     pub fn outages(&self) -> impl Iterator<Item = &Failure> {
-        let is_mendable = |it: &&Failure| it.error.is_temporary() || it.error.is_past_limit();
-        let mut mendable = self.failures.iter().filter(is_mendable).peekable();
+        let mut mendable = self
+            .failures
+            .iter()
+            .filter(|it| it.error.is_mendable())
+            .peekable();
         let own = mendable
             .peek()
             .map(|_| self.own_origins())

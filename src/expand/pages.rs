@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::loader::Loader;
+use super::loader::{Loader, cleaned};
 use super::plan::own_text;
 use super::{Context, ContextSection, Document, Listing, Representation, clean};
 use crate::Url;
@@ -72,11 +72,7 @@ impl Paging {
             let full = split(source);
             let (title, details) = full.title_and_details();
             context.heading = Some((title.map(String::from), None));
-            context.details = own_text(
-                clean::page(clean::normalize(details.into())),
-                &index,
-                loader,
-            );
+            context.details = own_text(cleaned(details.into()), &index, loader);
             let file = of_index(&index, None, String::new());
             // Only the chosen passages will be cleaned, and an embedded image may span many.
             let is_lazy = self.is_for_query && !loader.absolute_links;
@@ -186,7 +182,7 @@ fn pages(
 
 /// `text` cleaned. It cannot fail as an entry can, so if need be its links stay relative.
 fn finish(text: &str, base: Option<&Location>, loader: &Loader) -> String {
-    let text = clean::page(clean::normalize([text, "\n"].concat()));
+    let text = cleaned([text, "\n"].concat());
     match loader.absolute_links {
         true => loader.absolute(text.clone(), base).unwrap_or(text),
         false => text,

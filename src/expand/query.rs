@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use super::budget::{BYTES_PER_TOKEN, length, settle};
 use super::format::Alone;
-use super::{BudgetTooSmall, Context, ContextSection, Document, Format, clean, pages};
+use super::loader::cleaned;
+use super::{BudgetTooSmall, Context, ContextSection, Document, Format, pages};
 use crate::full::excerpt::{self, excerpt};
 use crate::full::{Passage, passages, rank};
 
@@ -142,7 +143,7 @@ fn part_of(document: &Document, text: String) -> Document {
         .and_then(|page| page.unread.take())
         .is_some()
     {
-        part.text = clean::page(clean::normalize(part.text));
+        part.text = cleaned(part.text);
     }
     // A fence counts only on a line of its own, which it would share with the document's tags.
     if part.text.trim_start().starts_with(['`', '~']) {

@@ -68,14 +68,13 @@ pub fn run_serial<M: Machine>(mut machine: M, fetcher: &(impl Fetch + ?Sized)) -
 
 /// Waits for the request's delay, and calls the fetcher if the request is still wanted then.
 fn exchange(fetcher: &(impl Fetch + ?Sized), request: &Request) -> Result<Response, Error> {
-    let is_wanted = || !request.is_cancelled() && !request.is_postponed();
     let mut delay = request.delay().unwrap_or_default();
-    while HAS_THREADS && !delay.is_zero() && is_wanted() {
+    while HAS_THREADS && !delay.is_zero() && request.is_wanted() {
         let nap = delay.min(Duration::from_millis(20));
         thread::sleep(nap);
         delay -= nap;
     }
-    if !is_wanted() || !HAS_THREADS && request.delay().is_some() {
+    if !request.is_wanted() || !HAS_THREADS && request.delay().is_some() {
         return Err(ErrorKind::Cancelled.into());
     }
     fetcher.fetch(request)

@@ -97,6 +97,11 @@ impl Error {
         self.setting.is_some_and(Setting::is_limit)
     }
 
+    /// Whether a second try or a higher limit could bring what is missing.
+    pub(crate) fn is_mendable(&self) -> bool {
+        self.is_temporary() || self.is_past_limit()
+    }
+
     pub(crate) fn from_status(status: u16) -> Error {
         let kind = match status {
             404 | 410 => ErrorKind::Absent,

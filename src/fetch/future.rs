@@ -58,7 +58,7 @@ where
                         |(_, timer): &mut (_, Pin<Box<S>>)| timer.as_mut().poll(context).is_ready();
                     while let Some(at) = sleeping.iter_mut().position(&mut is_due) {
                         let (request, _) = sleeping.remove(at);
-                        if request.is_cancelled() || request.is_postponed() {
+                        if !request.is_wanted() {
                             return Poll::Ready((request.id(), Err(ErrorKind::Cancelled.into())));
                         }
                         fetching.push((request.id(), Box::pin(fetch(request))));

@@ -80,6 +80,12 @@ impl Location {
         file_name(self.as_url())
     }
 
+    /// Whether its name ends like a Markdown file's.
+    pub(crate) fn is_markdown(&self) -> bool {
+        let extension = self.file_name().rsplit_once('.');
+        matches!(extension, Some((_, "md" | "mdx" | "markdown")))
+    }
+
     pub(crate) fn without_fragment(self) -> Location {
         match self {
             Location::Web(url) => Location::Web(url.without_fragment()),

@@ -116,12 +116,7 @@ impl Page {
     /// it opens with a doctype or `<html>`, or is just a script.
     fn reads_as_html(&self, text: &str) -> bool {
         let start = sniff::after_prologue(text);
-        let (_, extension) = self
-            .location
-            .file_name()
-            .rsplit_once('.')
-            .unwrap_or_default();
-        if self.claims_markdown() || matches!(extension, "md" | "mdx" | "markdown") {
+        if self.claims_markdown() || self.location.is_markdown() {
             let opens = |root| starts_with_ignore_case(start.as_bytes(), root);
             let is_stub = || sniff::is_script_stub(text) && !wraps_markdown(text);
             return opens("<!doctype html") || opens("<html") || is_stub();

@@ -178,6 +178,11 @@ impl Request {
             .any(|flag| flag.load(Ordering::Relaxed))
     }
 
+    /// Whether a driver should still send it.
+    pub(super) fn is_wanted(&self) -> bool {
+        !self.is_cancelled() && !self.is_postponed()
+    }
+
     /// Applies the address policy to the addresses that the host resolved to. Connect only to
     /// those, since a second lookup may give others.
     pub fn check_addresses(

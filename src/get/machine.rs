@@ -127,10 +127,9 @@ impl Get {
     /// Keeps `error` if it says more than the one so far: that a second try or a higher limit may
     /// help, or else why the page itself failed.
     fn note(&mut self, error: Error, is_own: bool) {
-        let is_mendable = |it: &Error| it.is_temporary() || it.is_past_limit();
         if let Err(known) = &mut self.result
             && (known.kind() == ErrorKind::Cancelled
-                || !is_mendable(known) && (is_own || is_mendable(&error)))
+                || !known.is_mendable() && (is_own || error.is_mendable()))
         {
             *known = error;
         }

@@ -1,7 +1,5 @@
 //! The documents and images that an export saved for an index.
 
-#![cfg_attr(not(feature = "collection"), allow(dead_code))]
-
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::PathBuf;

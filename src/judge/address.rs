@@ -30,12 +30,6 @@ const SIGN_IN: &[&str] = &[
     "sessions new",
 ];
 
-/// Whether the name of `location` ends like a Markdown file's.
-pub(crate) fn is_markdown(location: &Location) -> bool {
-    let extension = location.file_name().rsplit_once('.');
-    matches!(extension, Some((_, "md" | "mdx" | "markdown")))
-}
-
 /// Whether `to` is another page than `from`, and not just another form of its address.
 pub(crate) fn has_moved(from: &Location, to: &Location) -> bool {
     let [from, to] = [from, to].map(|it| it.as_url().path());

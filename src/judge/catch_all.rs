@@ -73,11 +73,7 @@ impl Sample {
 pub(crate) fn made_up(page: &Location, index: Option<&Location>) -> Location {
     let index = index.filter(|index| page.path_beneath(index).is_some());
     let directory = index.map_or("/", |index| location::directory(index.as_url()));
-    let extension = if address::is_markdown(page) {
-        ".md"
-    } else {
-        ""
-    };
+    let extension = if page.is_markdown() { ".md" } else { "" };
     let path = format!("{directory}{MADE_UP}{extension}");
     page.as_url().with_path(&path).into()
 }

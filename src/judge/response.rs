@@ -209,7 +209,7 @@ fn check_json(text: &str, asked: &Location) -> Result<(), Error> {
         matches!(words.iter().next(), Some("error" | "errors"))
             || signs.split('|').any(|it| words.contains(&Words::of(it)))
     };
-    match reports_error || address::is_markdown(asked) {
+    match reports_error || asked.is_markdown() {
         true => Err(absent(
             "the server sent a JSON message in place of the page",
         )),
